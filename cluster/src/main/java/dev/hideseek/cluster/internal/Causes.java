@@ -1,0 +1,32 @@
+package dev.hideseek.cluster.internal;
+
+import static java.util.Objects.requireNonNullElse;
+
+import org.jspecify.annotations.Nullable;
+
+/** Kafka wraps its errors, so they are told apart by their causes. */
+public final class Causes {
+  private Causes() {}
+
+  public static <T extends Throwable> @Nullable T find(Throwable error, Class<T> type) {
+    for (Throwable cause = error; cause != null; cause = cause.getCause()) {
+      if (type.isInstance(cause)) {
+        return type.cast(cause);
+      }
+    }
+    return null;
+  }
+
+  public static boolean include(Throwable error, Class<? extends Throwable> type) {
+    return find(error, type) != null;
+  }
+
+  /** Returns the first line of the innermost message. */
+  public static String reason(Throwable error) {
+    Throwable cause = error.getCause();
+    if (cause != null && cause.getMessage() != null) {
+      return reason(cause);
+    }
+    return requireNonNullElse(error.getMessage(), error.toString()).lines().findFirst().orElse("");
+  }
+}

@@ -1,0 +1,50 @@
+package dev.hideseek.cluster.internal;
+
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.acl.AclOperation;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the cluster tells about a topic.
+ *
+ * @param maxBytes the largest batch that it takes; Kafka's default if an ACL hides the settings
+ */
+public record TopicFacts(
+    String name,
+    int partitions,
+    int maxBytes,
+    boolean compacted,
+    boolean settingsHidden,
+    boolean writable) {
+  static final int DEFAULT_MAX_BYTES = 1_048_588;
+
+  static TopicFacts of(TopicDescription topic, @Nullable Config config) {
+    Set<AclOperation> allowed = topic.authorizedOperations();
+    long maxBytes =
+        Math.min(
+            Long.parseLong(value(config, "max.message.bytes", DEFAULT_MAX_BYTES)),
+            Long.parseLong(value(config, "segment.bytes", Integer.MAX_VALUE)));
+    return new TopicFacts(
+        topic.name(),
+        topic.partitions().size(),
+        (int) maxBytes,
+        value(config, "cleanup.policy", "delete").contains("compact"),
+        config == null,
+        allowed == null || allowed.isEmpty() || allowed.contains(AclOperation.WRITE));
+  }
+
+  public List<TopicPartition> all() {
+    return IntStream.range(0, partitions).mapToObj(p -> new TopicPartition(name, p)).toList();
+  }
+
+  private static String value(@Nullable Config config, String name, Object otherwise) {
+    ConfigEntry entry = config == null ? null : config.get(name);
+    return entry == null || entry.value() == null ? otherwise.toString() : entry.value();
+  }
+}

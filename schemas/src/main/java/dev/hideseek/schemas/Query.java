@@ -1,0 +1,60 @@
+package dev.hideseek.schemas;
+
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Asks for the fastest way from {@code n} to {@code k}.
+ *
+ * @param id comes back in the outcome; need not be unique
+ */
+public record Query(@Nullable String id, int n, int k, Variant variant, PathFormat pathFormat) {
+  /** The highest position on the number line. The lowest is 0. */
+  public static final int MAX_POSITION = 100_000;
+
+  /** The most characters that an id may have. */
+  public static final int MAX_ID_LENGTH = 256;
+
+  /**
+   * Checks the fields, so that every instance is a valid query.
+   *
+   * @throws IllegalArgumentException if a position is off the line or the id is too long
+   */
+  public Query {
+    requireOnTheLine("n", n);
+    requireOnTheLine("k", k);
+    requireNonNull(variant, "variant");
+    requireNonNull(pathFormat, "pathFormat");
+    if (id != null && id.codePointCount(0, id.length()) > MAX_ID_LENGTH) {
+      throw new IllegalArgumentException("id has more than " + MAX_ID_LENGTH + " characters");
+    }
+  }
+
+  /** Returns a query with no id for the full path of the standard variant. */
+  public static Query of(int n, int k) {
+    return new Query(null, n, k, Variant.STANDARD, PathFormat.FULL);
+  }
+
+  /** Returns a copy with this id. */
+  public Query withId(@Nullable String id) {
+    return new Query(id, n, k, variant, pathFormat);
+  }
+
+  /** Returns a copy with this variant. */
+  public Query withVariant(Variant variant) {
+    return new Query(id, n, k, variant, pathFormat);
+  }
+
+  /** Returns a copy with this path format. */
+  public Query withPathFormat(PathFormat pathFormat) {
+    return new Query(id, n, k, variant, pathFormat);
+  }
+
+  private static void requireOnTheLine(String name, int position) {
+    if (position < 0 || position > MAX_POSITION) {
+      throw new IllegalArgumentException(
+          name + " is " + position + "; it must be from 0 to " + MAX_POSITION);
+    }
+  }
+}

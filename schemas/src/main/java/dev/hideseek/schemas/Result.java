@@ -1,0 +1,33 @@
+package dev.hideseek.schemas;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.hideseek.schemas.internal.Positions;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The shortest time from {@code n} to {@code k}, and the canonical path that takes it.
+ *
+ * @param variant a {@link Variant#label()}; text, because later releases may add variants
+ * @param time in seconds
+ * @param path every position, if the query asked for {@link PathFormat#FULL}
+ * @param waypoints the short form, if the query asked for {@link PathFormat#WAYPOINTS}
+ */
+public record Result(
+    @Nullable String id,
+    int n,
+    int k,
+    String variant,
+    int time,
+    @Nullable List<Integer> path,
+    @Nullable List<Integer> waypoints,
+    @Nullable Source source)
+    implements Outcome {
+  /** Keeps unmodifiable copies of the lists. */
+  public Result {
+    requireNonNull(variant, "variant");
+    path = path == null ? null : Positions.copyOf(path);
+    waypoints = waypoints == null ? null : Positions.copyOf(waypoints);
+  }
+}

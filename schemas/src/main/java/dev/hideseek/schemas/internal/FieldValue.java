@@ -1,0 +1,72 @@
+package dev.hideseek.schemas.internal;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** One field's value as it was found, before it is judged. Reused from query to query. */
+final class FieldValue {
+  /** NOT_AVAILABLE until the field is met. */
+  private JsonToken token = JsonToken.NOT_AVAILABLE;
+
+  /** Null for an integer that fits {@link #number}: the common case makes no string. */
+  private @Nullable String text;
+
+  private int number;
+
+  void clear() {
+    token = JsonToken.NOT_AVAILABLE;
+    text = null;
+  }
+
+  void read(JsonParser parser) throws IOException {
+    token = parser.currentToken();
+    if (token == JsonToken.VALUE_NUMBER_INT && parser.getTextLength() <= 9) {
+      number = parser.getIntValue();
+      text = null;
+    } else {
+      text = parser.getText();
+      parser.skipChildren();
+    }
+  }
+
+  void set(String text) {
+    this.token = JsonToken.VALUE_STRING;
+    this.text = text;
+  }
+
+  boolean wasMet() {
+    return token != JsonToken.NOT_AVAILABLE;
+  }
+
+  boolean isPresent() {
+    return wasMet() && token != JsonToken.VALUE_NULL;
+  }
+
+  boolean isString() {
+    return token == JsonToken.VALUE_STRING;
+  }
+
+  boolean isInteger() {
+    return token == JsonToken.VALUE_NUMBER_INT;
+  }
+
+  String text() {
+    return text != null ? text : Integer.toString(number);
+  }
+
+  /** Returns the position, or one of the negative constants of {@link WholeNumbers}. */
+  int position() {
+    return text == null ? WholeNumbers.position(number) : WholeNumbers.position(text);
+  }
+
+  String describe() {
+    return switch (token) {
+      case START_OBJECT -> "an object";
+      case START_ARRAY -> "an array";
+      case VALUE_STRING -> Text.quote(text());
+      default -> Text.excerpt(text());
+    };
+  }
+}

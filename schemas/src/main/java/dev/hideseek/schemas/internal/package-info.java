@@ -1,0 +1,5 @@
+/** The JSON codec. Not public API: it may change in any release. */
+@NullMarked
+package dev.hideseek.schemas.internal;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,38 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 http://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.hideseek</groupId>
+    <artifactId>hideseek-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>hideseek-testkit</artifactId>
+  <description>Brokers, processes and topics for tests and benchmarks. Never shipped.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.hideseek</groupId>
+      <artifactId>hideseek-broker</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.hideseek</groupId>
+      <artifactId>hideseek-schemas</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+  </dependencies>
+</project>
