@@ -1,0 +1,123 @@
+package dev.hideseek.consumer;
+
+import dev.hideseek.cluster.ClusterException;
+import dev.hideseek.cluster.internal.Connection;
+import dev.hideseek.consumer.internal.processor.Settings;
+import dev.hideseek.consumer.internal.processor.Workers;
+import dev.hideseek.consumer.internal.solver.Search;
+import dev.hideseek.schemas.Topics;
+import java.time.Duration;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.apache.kafka.common.config.ConfigException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Answers the queries on a topic exactly once, on threads of its own, until it is closed.
+ *
+ * <pre>{@code
+ * try (Processor processor = Processor.builder(Map.of("bootstrap.servers", "localhost:9092")).start()) {
+ *   processor.await();
+ * }
+ * }</pre>
+ *
+ * <p>It outlasts outages and rebalances by itself. Safe across threads.
+ */
+public final class Processor implements AutoCloseable {
+  private final Workers workers;
+
+  private Processor(Workers workers) {
+    this.workers = workers;
+  }
+
+  /** Returns a builder for a cluster given by plain Kafka client properties. */
+  public static Builder builder(Map<?, ?> kafkaProperties) {
+    return new Builder(kafkaProperties);
+  }
+
+  /**
+   * Waits until the processor is closed or cannot go on.
+   *
+   * @throws ClusterException if Kafka refused us; mend the credentials or ACLs and start anew
+   * @throws ProcessorException if it stopped for another reason, which the message gives
+   */
+  public void await() throws InterruptedException {
+    workers.awaitEnd(Duration.ofMillis(Long.MAX_VALUE));
+  }
+
+  /** Commits the work in hand and stops. Returns within 10 seconds, even without Kafka. */
+  @Override
+  public void close() {
+    workers.close();
+  }
+
+  /** The settings of a processor. Each has the default of {@code hideseek serve}. */
+  public static final class Builder {
+    private final Map<?, ?> kafkaProperties;
+    private Topics topics = Topics.DEFAULT;
+    private @Nullable String group;
+    private int threads;
+    private @Nullable String instanceId;
+    private @Nullable Pattern replyTopics;
+    private Duration timeout = Connection.DEFAULT_TIMEOUT;
+
+    private Builder(Map<?, ?> kafkaProperties) {
+      this.kafkaProperties = kafkaProperties;
+    }
+
+    /** Sets the three topics, which must exist. */
+    public Builder topics(Topics topics) {
+      this.topics = topics;
+      return this;
+    }
+
+    /**
+     * Sets the consumer group. The default is the property {@code group.id}, or {@code hideseek}.
+     */
+    public Builder group(String group) {
+      this.group = group;
+      return this;
+    }
+
+    /** Sets the number of loops. The default, 0, is one a core, but no more than the partitions. */
+    public Builder threads(int threads) {
+      this.threads = threads;
+      return this;
+    }
+
+    /**
+     * Sets a name that is unique in the group and stable across restarts, which makes them quick.
+     */
+    public Builder instanceId(String instanceId) {
+      this.instanceId = instanceId;
+      return this;
+    }
+
+    /** Lets queries ask for a reply on the topics whose whole name matches. */
+    public Builder replyTopics(Pattern replyTopics) {
+      this.replyTopics = replyTopics;
+      return this;
+    }
+
+    /** Bounds the first contact with Kafka. The default is 30 seconds. */
+    public Builder timeout(Duration timeout) {
+      this.timeout = timeout;
+      return this;
+    }
+
+    /**
+     * Checks the topics and starts the threads.
+     *
+     * @throws ConfigException if a setting is wrong, or a property or a topic would void a
+     *     guarantee
+     * @throws ClusterException if Kafka is unreachable, refuses us or lacks a topic
+     */
+    public Processor start() {
+      Connection connection = new Connection(kafkaProperties, timeout);
+      String name = group != null ? group : connection.property("group.id", Settings.DEFAULT_GROUP);
+      Settings settings =
+          new Settings(connection, topics, name, threads, Search.PRUNED, instanceId, replyTopics);
+      return new Processor(new Workers(settings, (tally, nanos) -> {}));
+    }
+  }
+}

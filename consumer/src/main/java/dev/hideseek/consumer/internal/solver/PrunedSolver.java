@@ -1,0 +1,97 @@
+package dev.hideseek.consumer.internal.solver;
+
+import dev.hideseek.schemas.Variant;
+
+/**
+ * Searches backwards from k, level by level, over the only positions that can lie on a fastest
+ * path.
+ *
+ * <p>Two steps after a teleport lose to one step before it. So a fastest path is one straight walk
+ * and then teleports, each followed by at most one step. With j teleports to go, the seeker stands
+ * at k / 2^j, rounded down or up: two positions a level, each a possible end of the opening walk.
+ *
+ * <p>A <em>plan</em> is the way from such a position to k, packed in a long: the time, and below it
+ * two bits for what follows each teleport, the first teleport highest. The codes rise in canonical
+ * order, so the least plan is the fastest and, among equals, the canonical one.
+ */
+final class PrunedSolver implements Solver {
+  private static final int BACK = 1;
+  private static final int FORWARD = 2;
+  private static final int STAY = 3;
+  private static final int MOVE_BITS = 36;
+  private static final long MOVES = (1L << MOVE_BITS) - 1;
+  private static final long NO_PLAN = 1L << 60;
+  private static final int RANK_BITS = 18;
+  private static final int LOWEST_RANK = (1 << RANK_BITS) - 1;
+
+  private final Route route = new Route();
+  private long bestOpening;
+  private long bestMoves;
+  private int bestWalkEnd;
+
+  @Override
+  public Route solve(int n, int k, Variant variant) {
+    int teleport = variant.teleportSeconds();
+    bestOpening = Long.MAX_VALUE;
+    consider(n, k, 0);
+    int low = k;
+    int high = k;
+    long lowPlan = 0;
+    long highPlan = 0;
+    // Past a level that is wholly behind n, a walk would cross the place that it later jumps to.
+    while (high > Math.max(n, 1)) {
+      int nextLow = low / 2;
+      int nextHigh = (high + 1) / 2;
+      long nextLowPlan =
+          Math.min(plan(nextLow, low, lowPlan, teleport), plan(nextLow, high, highPlan, teleport));
+      highPlan =
+          Math.min(
+              plan(nextHigh, low, lowPlan, teleport), plan(nextHigh, high, highPlan, teleport));
+      lowPlan = nextLowPlan;
+      low = nextLow;
+      high = nextHigh;
+      consider(n, low, lowPlan);
+      consider(n, high, highPlan);
+    }
+    return follow(n);
+  }
+
+  /**
+   * Returns the plan that teleports from a position, steps to the target and goes on from there.
+   */
+  private static long plan(int from, int target, long rest, int teleportSeconds) {
+    int step = target - 2 * from;
+    if (from == 0 || Math.abs(step) > 1) {
+      return NO_PLAN;
+    }
+    long time = (rest >>> MOVE_BITS) + teleportSeconds + Math.abs(step);
+    long move = step == 0 ? STAY : step < 0 ? BACK : FORWARD;
+    return (time << MOVE_BITS) | (move << (MOVE_BITS - 2)) | ((rest & MOVES) >>> 2);
+  }
+
+  /** Among equal times, the longest walk back wins, then the longest forward, then no walk. */
+  private void consider(int n, int walkEnd, long plan) {
+    long time = Math.abs(walkEnd - n) + (plan >>> MOVE_BITS);
+    int rank = walkEnd < n ? walkEnd : LOWEST_RANK - (walkEnd - n);
+    long opening = (time << RANK_BITS) | rank;
+    long moves = plan & MOVES;
+    if (opening < bestOpening || (opening == bestOpening && moves < bestMoves)) {
+      bestOpening = opening;
+      bestMoves = moves;
+      bestWalkEnd = walkEnd;
+    }
+  }
+
+  private Route follow(int n) {
+    route.start(n, (int) (bestOpening >>> RANK_BITS));
+    route.walkTo(bestWalkEnd);
+    for (long moves = bestMoves; moves != 0; moves = (moves << 2) & MOVES) {
+      route.teleport();
+      long move = moves >>> (MOVE_BITS - 2);
+      if (move != STAY) {
+        route.walkTo(route.end() + (move == BACK ? -1 : 1));
+      }
+    }
+    return route;
+  }
+}
