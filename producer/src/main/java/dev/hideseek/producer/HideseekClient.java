@@ -1,0 +1,203 @@
+package dev.hideseek.producer;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.hideseek.cluster.ClusterException;
+import dev.hideseek.cluster.internal.Cluster;
+import dev.hideseek.cluster.internal.Connection;
+import dev.hideseek.schemas.Query;
+import dev.hideseek.schemas.Result;
+import dev.hideseek.schemas.Source;
+import dev.hideseek.schemas.Topics;
+import dev.hideseek.schemas.internal.EventWriter;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeoutException;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.header.Header;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Publishes queries, and waits for their results. Safe across threads; share one.
+ *
+ * <pre>{@code
+ * try (HideseekClient client = HideseekClient.builder(Map.of("bootstrap.servers", "localhost:9092")).connect()) {
+ *   Result result = client.ask(Query.of(5, 17)).join();
+ * }
+ * }</pre>
+ *
+ * <p>Futures complete on the client's own threads, so attach slow or blocking work, further asks
+ * included, with their {@code Async} methods.
+ */
+public final class HideseekClient implements AutoCloseable {
+  private static final int LINGER_MILLIS = 2;
+
+  private final Connection connection;
+  private final Topics topics;
+  private final int maxInFlight;
+  private final Producer<byte[], byte[]> producer;
+  private @Nullable AwaitedAnswers answers;
+  private volatile boolean closed;
+
+  private HideseekClient(Connection connection, Topics topics, int maxInFlight) {
+    this.connection = connection;
+    this.topics = topics;
+    this.maxInFlight = maxInFlight;
+    try (Cluster cluster = new Cluster(connection)) {
+      producer = connection.writer(cluster.topic(topics.queries()), LINGER_MILLIS, Map.of());
+    }
+  }
+
+  /** Returns a builder for a cluster given by plain Kafka client properties. */
+  public static Builder builder(Map<?, ?> kafkaProperties) {
+    return new Builder(kafkaProperties);
+  }
+
+  /** Publishes a query with no key, as {@link #publish(String, Query)} does. */
+  public CompletableFuture<Source> publish(Query query) {
+    return publish(null, query);
+  }
+
+  /**
+   * Publishes a query and does not wait for its result. Blocks while the send buffer is full.
+   *
+   * @param key results of queries with the same key keep their order
+   * @return the query's place, which its result will name; or a {@link ClusterException}, after
+   *     which the query may still have been written
+   */
+  public CompletableFuture<Source> publish(@Nullable String key, Query query) {
+    return send(key == null ? null : key.getBytes(UTF_8), query, List.of());
+  }
+
+  /** Asks with the client's timeout, as {@link #ask(Query, Duration)} does. */
+  public CompletableFuture<Result> ask(Query query) {
+    return ask(query, connection.timeout());
+  }
+
+  /**
+   * Publishes a query and waits for its result. Blocks while {@link Builder#maxInFlight} others are
+   * waiting. The future fails with
+   *
+   * <ul>
+   *   <li>{@link RejectedException} if the query became a dead letter;
+   *   <li>{@link TimeoutException} if no outcome came in time: the query stays in Kafka, and is
+   *       answered when a processor runs;
+   *   <li>{@link ClusterException} if Kafka is unreachable or refuses us;
+   *   <li>{@link CancellationException} if the client was closed first.
+   * </ul>
+   */
+  public CompletableFuture<Result> ask(Query query, Duration timeout) {
+    try {
+      return answers().await(query, timeout, header -> send(null, query, List.of(header)));
+    } catch (ClusterException e) {
+      return CompletableFuture.failedFuture(e);
+    }
+  }
+
+  /** Waits until every query so far is written or has failed. */
+  public void flush() {
+    producer.flush();
+  }
+
+  /** Writes the queries still in hand, within the timeout, and cancels the asks still waiting. */
+  @Override
+  public synchronized void close() {
+    closed = true;
+    if (answers != null) {
+      answers.close();
+    }
+    producer.close(connection.timeout());
+  }
+
+  private CompletableFuture<Source> send(byte @Nullable [] key, Query query, List<Header> headers) {
+    requireOpen();
+    CompletableFuture<Source> written = new CompletableFuture<>();
+    try {
+      Future<RecordMetadata> unused =
+          producer.send(
+              new ProducerRecord<>(
+                  topics.queries(), null, key, EventWriter.toBytes(query), headers),
+              (place, error) -> {
+                if (error == null) {
+                  written.complete(
+                      new Source(
+                          place.topic(), place.partition(), place.offset(), place.timestamp()));
+                } else {
+                  written.completeExceptionally(connection.explain(error));
+                }
+              });
+    } catch (KafkaException e) {
+      written.completeExceptionally(connection.explain(e));
+    }
+    return written;
+  }
+
+  /** Starts at the first ask, so that a client that only publishes needs no right to read. */
+  private synchronized AwaitedAnswers answers() {
+    requireOpen();
+    if (answers == null || answers.hasFailed()) {
+      answers = new AwaitedAnswers(connection, topics, maxInFlight);
+    }
+    return answers;
+  }
+
+  private void requireOpen() {
+    if (closed) {
+      throw new IllegalStateException("the client is closed");
+    }
+  }
+
+  /** The settings of a client. */
+  public static final class Builder {
+    private final Map<?, ?> kafkaProperties;
+    private Topics topics = Topics.DEFAULT;
+    private Duration timeout = Connection.DEFAULT_TIMEOUT;
+    private int maxInFlight = 50_000;
+
+    private Builder(Map<?, ?> kafkaProperties) {
+      this.kafkaProperties = kafkaProperties;
+    }
+
+    /** Sets the three topics. The default is {@link Topics#DEFAULT}. */
+    public Builder topics(Topics topics) {
+      this.topics = topics;
+      return this;
+    }
+
+    /**
+     * Bounds the first contact, each send and each wait for a result. The default is 30 seconds.
+     */
+    public Builder timeout(Duration timeout) {
+      this.timeout = timeout;
+      return this;
+    }
+
+    /** Bounds the asks that wait at one time, and so the client's memory. The default is 50,000. */
+    public Builder maxInFlight(int maxInFlight) {
+      if (maxInFlight < 1) {
+        throw new IllegalArgumentException(
+            "maxInFlight is " + maxInFlight + "; it must be 1 or more");
+      }
+      this.maxInFlight = maxInFlight;
+      return this;
+    }
+
+    /**
+     * Checks that the queries topic exists, and returns the client.
+     *
+     * @throws ConfigException if a property is wrong, or would void a guarantee
+     * @throws ClusterException if Kafka is unreachable, refuses us or lacks the topic
+     */
+    public HideseekClient connect() {
+      return new HideseekClient(new Connection(kafkaProperties, timeout), topics, maxInFlight);
+    }
+  }
+}

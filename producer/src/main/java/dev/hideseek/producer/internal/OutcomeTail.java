@@ -1,0 +1,75 @@
+package dev.hideseek.producer.internal;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.hideseek.cluster.internal.Cluster;
+import dev.hideseek.cluster.internal.Connection;
+import dev.hideseek.schemas.Topics;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.RetriableException;
+
+/** Follows the results and dead letters from now on. It knows its place before it is returned. */
+public final class OutcomeTail implements AutoCloseable {
+  private static final long RECHECK_NANOS = SECONDS.toNanos(1);
+
+  private final Topics topics;
+  private final Consumer<byte[], ByteBuffer> consumer;
+  private long checkedAt = System.nanoTime();
+
+  public OutcomeTail(Connection connection, Topics topics) {
+    this.topics = topics;
+    Map<TopicPartition, Long> ends = new HashMap<>();
+    try (Cluster cluster = new Cluster(connection)) {
+      ends.putAll(cluster.stableEnds(cluster.topic(topics.results())));
+      ends.putAll(cluster.stableEnds(cluster.topic(topics.deadLetters())));
+    }
+    consumer = connection.reader();
+    consumer.assign(ends.keySet());
+    ends.forEach(consumer::seek);
+  }
+
+  public ConsumerRecords<byte[], ByteBuffer> poll(Duration timeout) {
+    if (System.nanoTime() - checkedAt > RECHECK_NANOS) {
+      followNewPartitions();
+      checkedAt = System.nanoTime();
+    }
+    return consumer.poll(timeout);
+  }
+
+  public boolean isDeadLetter(ConsumerRecord<?, ?> record) {
+    return record.topic().equals(topics.deadLetters());
+  }
+
+  @Override
+  public void close() {
+    consumer.close(CloseOptions.timeout(Duration.ZERO));
+  }
+
+  /** New partitions are read from their start. The consumer's cached metadata names them. */
+  private void followNewPartitions() {
+    Set<TopicPartition> all = new HashSet<>(consumer.assignment());
+    try {
+      for (String topic : List.of(topics.results(), topics.deadLetters())) {
+        consumer
+            .partitionsFor(topic, Duration.ZERO)
+            .forEach(found -> all.add(new TopicPartition(topic, found.partition())));
+      }
+    } catch (RetriableException noMetadataYet) {
+      return;
+    }
+    if (all.size() > consumer.assignment().size()) {
+      consumer.assign(all);
+    }
+  }
+}

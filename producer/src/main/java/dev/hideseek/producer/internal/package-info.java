@@ -1,0 +1,5 @@
+/** Reading the topics, for the client and the tools. Not public API. */
+@NullMarked
+package dev.hideseek.producer.internal;
+
+import org.jspecify.annotations.NullMarked;
