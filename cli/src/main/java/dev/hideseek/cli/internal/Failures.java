@@ -1,0 +1,77 @@
+package dev.hideseek.cli.internal;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.hideseek.cli.internal.io.StandardOutput;
+import dev.hideseek.cli.internal.io.Terminal;
+import dev.hideseek.cli.internal.options.Environment;
+import dev.hideseek.cluster.internal.Causes;
+import dev.hideseek.consumer.ProcessorException;
+import java.io.IOException;
+import java.util.concurrent.ExecutionException;
+import java.util.regex.Pattern;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.ConfigException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
+
+/** Turns what went wrong into one line and an exit status. */
+final class Failures {
+
+  private static final Pattern SECRET_ARGUMENT =
+      Pattern.compile("(?i)(password|secret|jaas|token|credential|\\.key).*=");
+
+  private Failures() {}
+
+  static int reportUsage(ParameterException error, String[] args) {
+    String message = String.valueOf(error.getMessage());
+    for (String arg : args) {
+      if (SECRET_ARGUMENT.matcher(arg).find()) {
+        message = message.replace(arg, arg.substring(0, arg.indexOf('=') + 1) + "[hidden]");
+      }
+    }
+    if (error.getArgSpec() instanceof OptionSpec option
+        && System.getenv(Environment.variable(option)) != null) {
+      message += " (" + Environment.variable(option) + " is set)";
+    }
+    say(message);
+    CommandLine.UnmatchedArgumentException.printSuggestions(error, error.getCommandLine().getErr());
+    System.err.println(
+        "See `" + error.getCommandLine().getCommandSpec().qualifiedName() + " --help`.");
+    return Exit.USAGE;
+  }
+
+  static int report(Throwable thrown) {
+    Throwable error =
+        thrown instanceof ExecutionException
+            ? requireNonNullElse(thrown.getCause(), thrown)
+            : thrown;
+    if (Lifetime.isEnding() || Causes.include(error, StandardOutput.ReaderLeft.class)) {
+      return Exit.DONE;
+    }
+    LoggerFactory.getLogger(Failures.class).debug("The command failed", error);
+    if (error instanceof CommandFailure failure) {
+      say(failure.getMessage());
+      return failure.status();
+    }
+    int status =
+        error instanceof ConfigException || error instanceof IOException
+            ? Exit.USAGE
+            : error instanceof KafkaException ? Exit.KAFKA : Exit.CANNOT_GO_ON;
+    if (error instanceof OutOfMemoryError) {
+      say("out of memory; give the JVM more, such as JAVA_OPTS=-Xmx2g");
+    } else if (status == Exit.CANNOT_GO_ON && !(error instanceof ProcessorException)) {
+      say("unexpected " + error + "; --log-level debug shows where");
+    } else {
+      say(error.getMessage());
+    }
+    return status;
+  }
+
+  private static void say(@Nullable String message) {
+    Terminal.note("hideseek: " + message);
+  }
+}

@@ -1,0 +1,102 @@
+package dev.hideseek.cli.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.hideseek.cli.internal.commands.AskCommand;
+import dev.hideseek.cli.internal.commands.AuditCommand;
+import dev.hideseek.cli.internal.commands.CompletionCommand;
+import dev.hideseek.cli.internal.commands.DeadLettersCommand;
+import dev.hideseek.cli.internal.commands.DevCommand;
+import dev.hideseek.cli.internal.commands.LoadCommand;
+import dev.hideseek.cli.internal.commands.RunCommand;
+import dev.hideseek.cli.internal.commands.SendCommand;
+import dev.hideseek.cli.internal.commands.ServeCommand;
+import dev.hideseek.cli.internal.commands.SolveCommand;
+import dev.hideseek.cli.internal.options.Durations;
+import dev.hideseek.cli.internal.options.Environment;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
+import java.time.Duration;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+
+/** Parses the command line, runs one command and exits with its status. */
+@Command(
+    name = "hideseek",
+    mixinStandardHelpOptions = true,
+    versionProvider = Main.Version.class,
+    synopsisSubcommandLabel = "COMMAND",
+    description =
+        "Finds the fastest way from N to K for each query on a Kafka topic, exactly once.",
+    footer = {
+      "",
+      "Example:",
+      "  hideseek run examples/queries.jsonl",
+      "",
+      "`hideseek COMMAND --help` shows a command's flags. A flag that is not given comes",
+      "from the environment: HIDESEEK_BOOTSTRAP_SERVER for --bootstrap-server."
+    })
+public final class Main {
+  private static final List<String> COMMANDS =
+      List.of(
+          "run",
+          "dev",
+          "serve",
+          "ask",
+          "send",
+          "solve",
+          "load",
+          "audit",
+          "dead-letters",
+          "completion");
+
+  private Main() {}
+
+  public static void main(String[] args) {
+    System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
+    Lifetime.exit(commandLine(args).execute(args));
+  }
+
+  static CommandLine commandLine(String... args) {
+    CommandLine root = new CommandLine(new Main());
+    // Building a command loads its classes, so only the one that is asked for is built.
+    boolean single = args.length > 0 && COMMANDS.contains(args[0]) && !args[0].equals("completion");
+    for (String name : single ? List.of(args[0]) : COMMANDS) {
+      root.addSubcommand(name, command(name));
+    }
+    return root.setDefaultValueProvider(new Environment())
+        .registerConverter(Duration.class, new Durations())
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExpandAtFiles(false)
+        .setInterpolateVariables(false)
+        .setUsageHelpLongOptionsMaxWidth(30)
+        .setUsageHelpWidth(100)
+        .setParameterExceptionHandler((error, given) -> Failures.reportUsage(error, given))
+        .setExecutionExceptionHandler((error, command, parsed) -> Failures.report(error));
+  }
+
+  private static Object command(String name) {
+    return switch (name) {
+      case "run" -> new RunCommand();
+      case "dev" -> new DevCommand();
+      case "serve" -> new ServeCommand();
+      case "ask" -> new AskCommand();
+      case "send" -> new SendCommand();
+      case "solve" -> new SolveCommand();
+      case "load" -> new LoadCommand();
+      case "audit" -> new AuditCommand();
+      case "dead-letters" -> new DeadLettersCommand();
+      default -> new CompletionCommand();
+    };
+  }
+
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {"hideseek " + Main.class.getPackage().getImplementationVersion()};
+    }
+  }
+}

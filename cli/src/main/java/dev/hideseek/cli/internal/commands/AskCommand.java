@@ -1,0 +1,39 @@
+package dev.hideseek.cli.internal.commands;
+
+import dev.hideseek.cli.internal.io.OrderedAsks;
+import dev.hideseek.cli.internal.io.OutputFormat;
+import dev.hideseek.cli.internal.io.QueryInput;
+import dev.hideseek.cli.internal.options.BaseCommand;
+import dev.hideseek.cli.internal.options.KafkaOptions;
+import dev.hideseek.cli.internal.options.QueryOptions;
+import dev.hideseek.producer.HideseekClient;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** {@code hideseek ask}. */
+@Command(
+    name = "ask",
+    header = "Send one query through Kafka and print its result.",
+    footer = "  hideseek ask 5 17 --variant free-teleport")
+public final class AskCommand extends BaseCommand {
+  @Parameters(
+      index = "0",
+      paramLabel = "N",
+      description = "Where the seeker stands, from 0 to 100000.")
+  private String n;
+
+  @Parameters(index = "1", paramLabel = "K", description = "Where to go, from 0 to 100000.")
+  private String k;
+
+  @Mixin private QueryOptions options;
+  @Mixin private KafkaOptions kafka;
+
+  @Override
+  protected int run() throws Exception {
+    QueryInput input = QueryInput.of(n, k, options.defaults(OutputFormat.TEXT));
+    try (HideseekClient client = kafka.client()) {
+      return new OrderedAsks(client, kafka.timeout()).run(input, options.output(OutputFormat.TEXT));
+    }
+  }
+}

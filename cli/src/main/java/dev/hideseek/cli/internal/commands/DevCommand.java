@@ -1,0 +1,81 @@
+package dev.hideseek.cli.internal.commands;
+
+import dev.hideseek.cli.internal.Exit;
+import dev.hideseek.cli.internal.Lifetime;
+import dev.hideseek.cli.internal.options.BaseCommand;
+import dev.hideseek.cli.internal.options.Ranges;
+import dev.hideseek.cli.internal.options.ServiceOptions;
+import dev.hideseek.cli.internal.options.TimeoutOption;
+import dev.hideseek.cli.internal.options.TopicOptions;
+import dev.hideseek.cli.internal.service.LocalKafka;
+import dev.hideseek.cli.internal.service.Supervisor;
+import dev.hideseek.cluster.internal.Connection;
+import java.nio.file.Path;
+import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code hideseek dev}. */
+@Command(
+    name = "dev",
+    header = "Run a local Kafka broker with the three topics, and the processor, until Ctrl-C.",
+    footer = "  hideseek dev --data-dir kafka-data")
+public final class DevCommand extends BaseCommand {
+  @Option(
+      names = "--port",
+      paramLabel = "PORT",
+      order = 1,
+      description = "On loopback only. Default: 9092.")
+  private int port = 9092;
+
+  @Option(
+      names = "--data-dir",
+      paramLabel = "FOLDER",
+      order = 2,
+      description = "Keeps the topics across restarts. Default: a temporary folder.")
+  private @Nullable Path dataDir;
+
+  @Option(
+      names = "--partitions",
+      paramLabel = "COUNT",
+      order = 3,
+      description = "For each new topic. Default: 4.")
+  private int partitions = 4;
+
+  @Option(names = "--broker-only", order = 4, description = "Start no processor.")
+  private boolean brokerOnly;
+
+  @Mixin private ServiceOptions service;
+  @Mixin private TimeoutOption timeout;
+  @Mixin private TopicOptions topics;
+
+  @Override
+  protected LogLevel defaultLogLevel() {
+    return LogLevel.INFO;
+  }
+
+  @Override
+  protected int run() throws Exception {
+    Lifetime.exitZeroOnSignal();
+    Connection connection =
+        LocalKafka.start(
+            Ranges.within("--port", port, 0, Ranges.LAST_PORT),
+            dataDir,
+            topics.get(),
+            Ranges.within("--partitions", partitions, 1, Ranges.MOST_PARTITIONS),
+            timeout.get());
+    LoggerFactory.getLogger(DevCommand.class)
+        .info("Kafka is ready at {}; Ctrl-C stops it", connection.address());
+    if (brokerOnly) {
+      new CountDownLatch(1).await();
+    }
+    try (Supervisor supervisor =
+        new Supervisor(service.settings(connection, topics.get(), "dev"), service.http())) {
+      supervisor.serve();
+    }
+    return Exit.DONE;
+  }
+}

@@ -1,0 +1,93 @@
+package dev.hideseek.cli.internal.commands;
+
+import dev.hideseek.cli.internal.CommandFailure;
+import dev.hideseek.cli.internal.Exit;
+import dev.hideseek.cli.internal.io.FileInput;
+import dev.hideseek.cli.internal.io.OrderedAsks;
+import dev.hideseek.cli.internal.io.OutputFormat;
+import dev.hideseek.cli.internal.io.QueryInput;
+import dev.hideseek.cli.internal.io.Terminal;
+import dev.hideseek.cli.internal.options.BaseCommand;
+import dev.hideseek.cli.internal.options.KafkaOptions;
+import dev.hideseek.cli.internal.options.QueryOptions;
+import dev.hideseek.producer.HideseekClient;
+import dev.hideseek.producer.internal.files.Entry;
+import dev.hideseek.schemas.Source;
+import dev.hideseek.schemas.internal.Decoded;
+import java.io.IOException;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code hideseek send}. */
+@Command(
+    name = "send",
+    header = "Publish a file's queries.",
+    footer = "  hideseek send examples/queries.jsonl --wait")
+public final class SendCommand extends BaseCommand {
+  static final String FILE_HELP =
+      "JSON Lines, JSON, CSV, TSV or lines of `N K [variant]`; - is standard input.";
+
+  @Parameters(paramLabel = "FILE", description = FILE_HELP)
+  private String file;
+
+  @Option(names = "--wait", order = 1, description = "Print the results, in the file's order.")
+  private boolean waitForResults;
+
+  @Mixin private QueryOptions options;
+  @Mixin private KafkaOptions kafka;
+
+  private final AtomicLong written = new AtomicLong();
+  private final AtomicReference<Throwable> failure = new AtomicReference<>();
+
+  @Override
+  protected int run() throws Exception {
+    try (QueryInput input =
+            new FileInput(file, options.defaults(OutputFormat.JSON), waitForResults);
+        HideseekClient client = kafka.client()) {
+      return waitForResults
+          ? new OrderedAsks(client, kafka.timeout()).run(input, options.output(OutputFormat.JSON))
+          : publish(input, client);
+    }
+  }
+
+  private int publish(QueryInput input, HideseekClient client) throws IOException {
+    long rejected = 0;
+    try {
+      for (Entry entry; failure.get() == null && (entry = input.next()) != null; ) {
+        if (entry.decoded() instanceof Decoded.Invalid invalid) {
+          input.report(entry.line(), invalid.message());
+          rejected++;
+        } else {
+          var unused =
+              client.publish(((Decoded.Valid) entry.decoded()).query()).whenComplete(this::count);
+        }
+      }
+    } finally {
+      client.flush();
+      Terminal.note(
+          "Sent "
+              + Terminal.count(written.get(), "query", "queries")
+              + " to "
+              + kafka.topics().queries()
+              + (rejected == 0 ? "" : "; rejected " + Terminal.count(rejected)));
+    }
+    Throwable cause = failure.get();
+    if (cause != null) {
+      throw new CommandFailure(Exit.KAFKA, cause.getMessage());
+    }
+    return rejected == 0 ? Exit.DONE : Exit.FAULT_FOUND;
+  }
+
+  private void count(@Nullable Source place, @Nullable Throwable error) {
+    if (place != null) {
+      written.incrementAndGet();
+    } else {
+      failure.compareAndSet(null, error);
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package dev.hideseek.cli.internal.commands;
+
+import dev.hideseek.cli.internal.io.FileInput;
+import dev.hideseek.cli.internal.io.OutputFormat;
+import dev.hideseek.cli.internal.io.Printer;
+import dev.hideseek.cli.internal.io.QueryInput;
+import dev.hideseek.cli.internal.options.BaseCommand;
+import dev.hideseek.cli.internal.options.QueryOptions;
+import dev.hideseek.cli.internal.options.SolverOption;
+import dev.hideseek.consumer.internal.solver.Solver;
+import dev.hideseek.producer.internal.files.Entry;
+import dev.hideseek.schemas.Query;
+import dev.hideseek.schemas.internal.Decoded;
+import dev.hideseek.schemas.internal.Defaults;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** {@code hideseek solve}. It loads no Kafka class, so that it starts quickly. */
+@Command(
+    name = "solve",
+    header = "Answer queries without Kafka.",
+    customSynopsis = "hideseek solve [OPTIONS] [N K | FILE]",
+    footer = {"  hideseek solve 5 17", "  echo 5 17 | hideseek solve --variant free-teleport"})
+public final class SolveCommand extends BaseCommand {
+  @Parameters(
+      arity = "0..2",
+      paramLabel = "N K | FILE",
+      hideParamSyntax = true,
+      description = "Two positions, or a file of queries. Default: standard input.")
+  private List<String> arguments = new ArrayList<>();
+
+  @Mixin private QueryOptions options;
+  @Mixin private SolverOption search;
+
+  @Override
+  protected int run() throws IOException {
+    Defaults defaults = options.defaults(OutputFormat.TEXT);
+    QueryInput input =
+        arguments.size() == 2
+            ? QueryInput.of(arguments.get(0), arguments.get(1), defaults)
+            : new FileInput(arguments.isEmpty() ? "-" : arguments.get(0), defaults, true);
+    return solve(input, search.get().newSolver(), options.output(OutputFormat.TEXT));
+  }
+
+  private static int solve(QueryInput input, Solver solver, OutputFormat format)
+      throws IOException {
+    try (input;
+        Printer printer = format.open()) {
+      for (Entry entry; (entry = input.next()) != null; ) {
+        if (entry.decoded() instanceof Decoded.Invalid invalid) {
+          input.report(entry.line(), invalid.message());
+          printer.print(invalid.toRejection(null));
+        } else {
+          Query query = ((Decoded.Valid) entry.decoded()).query();
+          printer.print(solver.solve(query.n(), query.k(), query.variant()).toResult(query, null));
+        }
+        if (input.mayWait()) {
+          printer.flush();
+        }
+      }
+      return printer.status();
+    }
+  }
+}

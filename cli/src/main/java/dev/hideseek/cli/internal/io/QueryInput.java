@@ -1,0 +1,45 @@
+package dev.hideseek.cli.internal.io;
+
+import dev.hideseek.producer.internal.files.Entries;
+import dev.hideseek.producer.internal.files.Entry;
+import dev.hideseek.schemas.internal.Defaults;
+import dev.hideseek.schemas.internal.Draft;
+import dev.hideseek.schemas.internal.Field;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/** The queries that a command was given, from a file or from its arguments. */
+public interface QueryInput extends Entries, Closeable {
+  /** Tells the user, on standard error, why the query on this line was rejected. */
+  void report(long line, String message);
+
+  /** Tells whether {@link #next} may have to wait for a person or a slow pipe. */
+  default boolean mayWait() throws IOException {
+    return false;
+  }
+
+  @Override
+  default void close() throws IOException {}
+
+  static QueryInput of(String n, String k, Defaults defaults) {
+    Draft draft = new Draft();
+    draft.set(Field.N, n);
+    draft.set(Field.K, k);
+    Queue<Entry> only = new ArrayDeque<>(List.of(new Entry(1, draft.judge(defaults))));
+    return new QueryInput() {
+      @Override
+      public @Nullable Entry next() {
+        return only.poll();
+      }
+
+      @Override
+      public void report(long line, String message) {
+        Terminal.note("hideseek: " + message);
+      }
+    };
+  }
+}

@@ -1,0 +1,57 @@
+package dev.hideseek.cli.internal.io;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.hideseek.cli.internal.CommandFailure;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** A file for a report. It is checked before the work, which may take long, and written after. */
+public final class ReportFile {
+  private final @Nullable Path path;
+
+  /** With no path there is nothing to write; {@code -} is standard output. */
+  public ReportFile(@Nullable Path path) {
+    this.path = path;
+    if (path != null && !isStandardOutput(path)) {
+      Path folder = requireNonNullElse(path.toAbsolutePath().getParent(), path);
+      if (Files.isDirectory(path)
+          || !Files.isDirectory(folder)
+          || !Files.isWritable(Files.exists(path) ? path : folder)) {
+        throw CommandFailure.usage(
+            "cannot write "
+                + path
+                + ": "
+                + (Files.isDirectory(path)
+                    ? "it is a folder"
+                    : Files.isDirectory(folder) ? "permission denied" : "no such folder"));
+      }
+    }
+  }
+
+  public void writeJson(Object report) throws IOException {
+    if (path != null) {
+      write(new ObjectMapper().writerWithDefaultPrettyPrinter().writeValueAsString(report) + "\n");
+    }
+  }
+
+  public void write(String text) {
+    if (path != null) {
+      try (OutputStream out =
+          isStandardOutput(path) ? StandardOutput.open() : Files.newOutputStream(path)) {
+        out.write(text.getBytes(UTF_8));
+      } catch (IOException e) {
+        throw CommandFailure.ofFile("write", path, e);
+      }
+    }
+  }
+
+  private static boolean isStandardOutput(Path path) {
+    return path.toString().equals("-");
+  }
+}

@@ -1,0 +1,20 @@
+package dev.hideseek.cli.internal.options;
+
+import dev.hideseek.cluster.internal.Connection;
+import dev.hideseek.consumer.internal.processor.Settings;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The processor's consumer group. */
+public final class GroupOption {
+  @Option(
+      names = "--group",
+      paramLabel = "GROUP",
+      order = 83,
+      description = "The processor's consumer group. Default: hideseek.")
+  private @Nullable String group;
+
+  public String get(Connection connection) {
+    return group != null ? group : connection.property("group.id", Settings.DEFAULT_GROUP);
+  }
+}

@@ -1,0 +1,118 @@
+package dev.hideseek.cli.internal.options;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.hideseek.cli.internal.CommandFailure;
+import dev.hideseek.cluster.internal.Connection;
+import dev.hideseek.producer.HideseekClient;
+import dev.hideseek.schemas.Topics;
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** How to reach Kafka, spelled as in Kafka's own tools. */
+public final class KafkaOptions {
+  @Option(
+      names = "--bootstrap-server",
+      paramLabel = "HOST:PORT",
+      order = 70,
+      description = "Default: localhost:9092.")
+  private @Nullable String bootstrapServer;
+
+  @Option(
+      names = "--command-config",
+      paramLabel = "FILE",
+      order = 71,
+      description = "A file of Kafka client properties, such as those for SASL and TLS.")
+  private @Nullable Path config;
+
+  @Option(
+      names = "--command-property",
+      paramLabel = "KEY=VALUE",
+      order = 72,
+      description = "One Kafka client property. May be repeated.")
+  private List<String> pairs = new ArrayList<>();
+
+  @Mixin private TimeoutOption timeout;
+  @Mixin private TopicOptions topics;
+
+  private @Nullable Map<String, String> properties;
+
+  public Connection connection() {
+    return new Connection(properties(), timeout());
+  }
+
+  public HideseekClient client() {
+    return HideseekClient.builder(properties()).topics(topics()).timeout(timeout()).connect();
+  }
+
+  public Duration timeout() {
+    return timeout.get();
+  }
+
+  public Topics topics() {
+    return topics.get();
+  }
+
+  /** A flag beats a property, which beats the file. The file is read once, as it may be a pipe. */
+  private Map<String, String> properties() {
+    if (properties == null) {
+      properties = config == null ? new HashMap<>() : read(config);
+      for (String pair : pairs) {
+        int equals = pair.indexOf('=');
+        if (equals < 1) {
+          throw CommandFailure.usage("--command-property needs KEY=VALUE");
+        }
+        properties.put(pair.substring(0, equals).strip(), pair.substring(equals + 1));
+      }
+      if (bootstrapServer != null) {
+        properties.put("bootstrap.servers", bootstrapServer);
+      }
+    }
+    return properties;
+  }
+
+  private static Map<String, String> read(Path file) {
+    Properties read = new Properties();
+    try {
+      read.load(new StringReader(decode(Files.readAllBytes(file))));
+    } catch (IOException e) {
+      throw CommandFailure.ofFile("read", file, e);
+    } catch (IllegalArgumentException e) {
+      throw CommandFailure.usage(file + " has a backslash before a u; write each backslash twice");
+    }
+    Map<String, String> properties = new HashMap<>();
+    read.stringPropertyNames().forEach(name -> properties.put(name, read.getProperty(name)));
+    return properties;
+  }
+
+  /** Takes what editors save, and Latin-1, which Kafka's own tools read. */
+  private static String decode(byte[] bytes) {
+    if (bytes.length > 1 && (bytes[0] & 0xfe) == 0xfe) {
+      return new String(bytes, StandardCharsets.UTF_16);
+    }
+    try {
+      return UTF_8
+          .newDecoder()
+          .decode(ByteBuffer.wrap(bytes))
+          .toString()
+          .replaceFirst("^\ufeff", "");
+    } catch (CharacterCodingException e) {
+      return new String(bytes, ISO_8859_1);
+    }
+  }
+}

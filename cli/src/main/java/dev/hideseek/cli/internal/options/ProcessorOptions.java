@@ -1,0 +1,42 @@
+package dev.hideseek.cli.internal.options;
+
+import dev.hideseek.cluster.internal.Connection;
+import dev.hideseek.consumer.internal.processor.Settings;
+import dev.hideseek.schemas.Topics;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** How a processor works, wherever it runs. */
+public final class ProcessorOptions {
+  @Option(
+      names = "--threads",
+      paramLabel = "COUNT",
+      order = 40,
+      description = "Default: the cores, but no more than the partitions.")
+  private @Nullable Integer threads;
+
+  @Mixin private SolverOption solver;
+  @Mixin private GroupOption group;
+
+  /** Returns 0 for the default. */
+  public int threads() {
+    return threads == null ? 0 : Ranges.within("--threads", threads, 1, 1024);
+  }
+
+  public Settings settings(
+      Connection connection,
+      Topics topics,
+      @Nullable String instanceId,
+      @Nullable Pattern replyTopics) {
+    return new Settings(
+        connection,
+        topics,
+        group.get(connection),
+        threads(),
+        solver.get(),
+        instanceId,
+        replyTopics);
+  }
+}

@@ -1,0 +1,70 @@
+package dev.hideseek.cli.internal.options;
+
+import dev.hideseek.cli.internal.CommandFailure;
+import dev.hideseek.cluster.internal.Connection;
+import dev.hideseek.consumer.internal.processor.Settings;
+import dev.hideseek.schemas.Topics;
+import java.net.InetSocketAddress;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The flags of a processor that runs as a service. */
+public final class ServiceOptions {
+  @Mixin private ProcessorOptions processor;
+
+  @Option(
+      names = "--instance-id",
+      paramLabel = "NAME",
+      order = 42,
+      description = "Unique in the group. A stable name makes restarts quick.")
+  private @Nullable String instanceId;
+
+  @Option(
+      names = "--reply-topics",
+      paramLabel = "REGEX",
+      order = 43,
+      description =
+          "Also reply to the topic in a query's kafka_replyTopic header, if its whole name matches.")
+  private @Nullable String replyTopics;
+
+  @Option(
+      names = "--http-port",
+      paramLabel = "PORT",
+      order = 44,
+      description = "Serve /metrics, /healthz and /readyz.")
+  private @Nullable Integer httpPort;
+
+  @Option(
+      names = "--http-address",
+      paramLabel = "ADDRESS",
+      order = 45,
+      description = "Default: 127.0.0.1.")
+  private String httpAddress = "127.0.0.1";
+
+  public Settings settings(
+      Connection connection, Topics topics, @Nullable String defaultInstanceId) {
+    try {
+      return processor.settings(
+          connection,
+          topics,
+          instanceId != null ? instanceId : defaultInstanceId,
+          replyTopics == null ? null : Pattern.compile(replyTopics));
+    } catch (PatternSyntaxException e) {
+      throw CommandFailure.usage(
+          "--reply-topics is not a regular expression: "
+              + e.getDescription()
+              + " near character "
+              + (e.getIndex() + 1));
+    }
+  }
+
+  public @Nullable InetSocketAddress http() {
+    return httpPort == null
+        ? null
+        : new InetSocketAddress(
+            httpAddress, Ranges.within("--http-port", httpPort, 0, Ranges.LAST_PORT));
+  }
+}

@@ -1,0 +1,18 @@
+package dev.hideseek.cli.internal.options;
+
+import dev.hideseek.consumer.internal.solver.Search;
+import picocli.CommandLine.Option;
+
+/** Which search to run. */
+public final class SolverOption {
+  @Option(
+      names = "--solver",
+      paramLabel = "SOLVER",
+      order = 41,
+      description = "pruned (default), or bfs, the textbook search. Both give the same answers.")
+  private Search search = Search.PRUNED;
+
+  public Search get() {
+    return search;
+  }
+}
