@@ -126,7 +126,6 @@
             <configuration>
               <finalName>hideseek</finalName>
               <formats>dir</formats>
-              <outputDirectory>${project.build.directory}/dist</outputDirectory>
             </configuration>
           </execution>
           <execution>

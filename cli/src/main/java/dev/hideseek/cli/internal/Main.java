@@ -26,7 +26,7 @@ import picocli.CommandLine.IVersionProvider;
 /** Parses the command line, runs one command and exits with its status. */
 @Command(
     name = "hideseek",
-    mixinStandardHelpOptions = true,
+    
     versionProvider = Main.Version.class,
     synopsisSubcommandLabel = "COMMAND",
     description =
@@ -53,7 +53,13 @@ public final class Main {
           "dead-letters",
           "completion");
 
-  private Main() {}
+  @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help.")
+boolean help;
+
+@Option(names = {"-V", "--version"}, versionHelp = true, description = "Show the version.")
+boolean version;
+
+private Main() {}
 
   public static void main(String[] args) {
     System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));

@@ -1,0 +1,24 @@
+package dev.hideseek.broker.internal;
+
+class LocalBrokerTest {
+  @Test
+  void aKeptFolderHoldsItsTopicsAndAdmitsOneBroker(@TempDir Path folder) throws Exception {
+    Files.createDirectory(folder.resolve("the user's own"));
+    try (LocalBroker broker = new LocalBroker(0, folder); Admin admin = admin(broker)) {
+      admin.createTopics(List.of(new NewTopic("kept", 1, (short) 1))).all().get();
+      assertThatThrownBy(() -> new LocalBroker(0, folder)).hasMessageContaining("is in use by another broker");
+    }
+    try (LocalBroker broker = new LocalBroker(0, folder); Admin admin = admin(broker)) {
+      assertThat(admin.listTopics().names().get()).containsExactly("kept");
+    }
+  }
+
+  @Test
+  void aTakenPortIsNamed() throws IOException {
+    try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      assertThatThrownBy(() -> new LocalBroker(taken.getLocalPort(), null)).hasMessageContaining("cannot listen on port " + taken.getLocalPort());
+    }
+  }
+
+  private static Admin admin(LocalBroker broker) { return Admin.create(Map.<String, Object>of("bootstrap.servers", broker.address())); }
+}

@@ -1,0 +1,3 @@
+package dev.hideseek.consumer;
+
+class LocalBrokerGuaranteesTest extends GuaranteesSuite {}

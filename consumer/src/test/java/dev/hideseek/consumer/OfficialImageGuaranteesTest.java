@@ -1,0 +1,13 @@
+package dev.hideseek.consumer;
+
+import org.testcontainers.junit.jupiter.Container;
+import org.testcontainers.junit.jupiter.Testcontainers;
+import org.testcontainers.kafka.KafkaContainer;
+
+@Testcontainers(disabledWithoutDocker = true)
+class OfficialImageGuaranteesTest extends GuaranteesSuite {
+  @Container private static final KafkaContainer KAFKA = new KafkaContainer("apache/kafka:4.4.0");
+
+  @Override
+  String address() { return KAFKA.getBootstrapServers(); }
+}

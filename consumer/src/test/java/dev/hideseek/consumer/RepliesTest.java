@@ -1,0 +1,54 @@
+package dev.hideseek.consumer;
+
+class RepliesTest extends ProcessorFixture {
+  @Test
+  void resultsAndRejectionsGoToTheAddressGiven() {
+    start(builder(Map.of()).replyTopics(Pattern.compile(".*\\.reply")));
+    String replies = pipeline.create("reply", 3);
+    pipeline.send(List.of(asking(GOOD, replies, partition(2)), asking("{\"id\":\"q\",\"n\":5}", replies, partition(2))));
+    pipeline.awaitDrained();
+    List<ConsumerRecord<byte[], byte[]>> received = pipeline.read(replies);
+    assertThat(received).extracting(ConsumerRecord::partition, reply -> Pipeline.header(reply, "kafka_correlationId"), reply -> Pipeline.header(reply, "hideseek.error.code")).containsExactly(tuple(2, "c", null), tuple(2, "c", "missing-field"));
+    assertThat(received.get(0).value()).isEqualTo(pipeline.read(topics.results()).get(0).value());
+    assertThat(new String(received.get(1).value(), UTF_8)).startsWith("{\"id\":\"q\",\"error\":{\"code\":\"missing-field\"");
+  }
+
+  @Test
+  void badAddressesCostOnlyTheirReplies() {
+    String replies = pipeline.create("reply", 1);
+    String forbidden = pipeline.create("secret", 1);
+    String tiny = pipeline.create("reply-tiny", 1);
+    pipeline.configure(tiny, "max.message.bytes", 100);
+    String compacted = pipeline.create("reply-compacted", 1);
+    pipeline.configure(compacted, "cleanup.policy", "compact");
+    List<ProducerRecord<byte[], byte[]>> queries = new ArrayList<>();
+    Stream.of(forbidden, tiny, compacted, replies + "-absent", "reply\n", "", topics.queries(), topics.results(), "__consumer_offsets").forEach(topic -> queries.add(asking(GOOD, topic, null)));
+    Stream.of(partition(1), partition(-1), new byte[] {0}, null).forEach(partition -> queries.add(asking(GOOD, replies, partition)));
+    pipeline.send(queries);
+    start(builder(Map.of()).replyTopics(Pattern.compile("(?s)(?!.*secret).*")));
+    pipeline.awaitDrained();
+    assertThat(pipeline.results()).hasSameSizeAs(queries);
+    assertThat(pipeline.read(replies)).hasSize(1);
+    assertThat(pipeline.read(forbidden)).isEmpty();
+  }
+
+  @Test
+  void aReplyThatItsTopicRefusesIsDroppedAndTheBatchDoneAgain() {
+    String replies = pipeline.create("reply", 1);
+    String strict = pipeline.create("reply-strict", 1);
+    // No check of ours foresees this: the topic refuses every timestamp but its own clock's.
+    pipeline.configure(strict, "message.timestamp.before.max.ms", 0);
+    pipeline.send(List.of(asking(GOOD, replies, null), asking(GOOD, strict, null), asking(GOOD, replies, null)));
+    start(builder(Map.of()).replyTopics(Pattern.compile(".*reply.*")));
+    pipeline.awaitDrained();
+    assertThat(pipeline.results()).hasSize(3);
+    assertThat(pipeline.read(replies)).hasSize(2);
+  }
+
+  private ProducerRecord<byte[], byte[]> asking(String value, String topic, byte[] partition) {
+    List<Header> headers = List.of(EventHeaders.of("kafka_replyTopic", topic), new RecordHeader("kafka_replyPartition", partition), EventHeaders.of("kafka_correlationId", "c"));
+    return new ProducerRecord<>(topics.queries(), 0, (byte[]) null, value.getBytes(UTF_8), headers);
+  }
+
+  private static byte[] partition(int number) { return ByteBuffer.allocate(4).putInt(number).array(); }
+}

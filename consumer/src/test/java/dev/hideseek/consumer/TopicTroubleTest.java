@@ -1,0 +1,85 @@
+package dev.hideseek.consumer;
+
+/** Topics that are missing, unfit, or changed under a running processor. */
+class TopicTroubleTest extends ProcessorFixture {
+  private static final String LONG = "{\"n\":20000,\"k\":0}";
+
+  @Test
+  void aMissingTopicIsNamed() {
+    assertThatThrownBy(() -> start(builder(Map.of()).topics(new Topics(topics.queries(), "absent", topics.deadLetters())))).isInstanceOf(ClusterException.class).hasMessageContaining("has no topic absent");
+  }
+
+  @Test
+  void unfitOutputTopicsAreRefusedAtTheStart() {
+    pipeline.configure(topics.deadLetters(), "max.message.bytes", 200);
+    assertThatThrownBy(this::start).isInstanceOf(ConfigException.class).hasMessageContaining("too few for a dead letter");
+    pipeline.configure(topics.results(), "cleanup.policy", "compact,delete");
+    assertThatThrownBy(this::start).isInstanceOf(ConfigException.class).hasMessageContaining(topics.results() + " is compacted");
+  }
+
+  @Test
+  void aResultsLimitThatShrinksCostsOnlyTheResultsOverItUntilItGrows() {
+    start();
+    sendNumbered(0, 1);
+    pipeline.awaitDrained();
+    pipeline.configure(topics.results(), "max.message.bytes", 1_000);
+    List<ProducerRecord<byte[], byte[]>> batch = new ArrayList<>();
+    IntStream.range(1, 2_000).forEach(id -> batch.add(pipeline.query("key", "{\"id\":" + id + ",\"n\":5,\"k\":17}")));
+    batch.add(1_000, pipeline.query("key", LONG));
+    pipeline.send(batch);
+    assertEachAnsweredOnce(2_000);
+    assertThat(deadLetterCodes()).containsExactly("undeliverable");
+
+    pipeline.configure(topics.results(), "max.message.bytes", 1_000_000);
+    Wait.until("a long result", () -> {
+      pipeline.send(LONG);
+      pipeline.awaitDrained();
+      return pipeline.results().size() > 2_000;
+    });
+  }
+
+  @Test
+  void aDeadLetterLimitThatShrinksCutsTheDeadLetters() {
+    start();
+    sendNumbered(0, 1);
+    pipeline.awaitDrained();
+    pipeline.configure(topics.deadLetters(), "max.message.bytes", 600);
+    pipeline.send(new BigInteger(40_000, new Random(1)).toString(32));
+    assertEachAnsweredOnce(1);
+    assertThat(pipeline.deadLetters()).extracting(letter -> Pipeline.header(letter, "hideseek.error.truncated")).containsExactly("8000");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"max.message.bytes,100", "cleanup.policy,compact"})
+  @Timeout(120)
+  void aDeadLetterThatCannotBeWrittenStopsTheProcessorAndCommitsNothing(String setting, String value) {
+    Processor processor = start();
+    sendNumbered(0, 1);
+    pipeline.awaitDrained();
+    pipeline.configure(topics.deadLetters(), setting, value);
+    pipeline.send("bad");
+    assertThatThrownBy(processor::await).isInstanceOf(ProcessorException.class).hasMessageContaining("cannot write the dead letter for " + topics.queries());
+    assertThat(pipeline.lag()).isEqualTo(1);
+  }
+
+  @Test
+  void aResultsTopicThatTurnsCompactedCostsOnlyTheKeylessResults() {
+    start();
+    sendNumbered(0, 1);
+    pipeline.awaitDrained();
+    pipeline.configure(topics.results(), "cleanup.policy", "compact");
+    pipeline.send(List.of(pipeline.query("key", "{\"id\":1,\"n\":5,\"k\":17}"), pipeline.query(null, GOOD), pipeline.query(null, GOOD)));
+    assertEachAnsweredOnce(2);
+    assertThat(deadLetterCodes()).containsExactly("undeliverable", "undeliverable");
+  }
+
+  @Test
+  void partitionsAddedToTheQueriesTopicAreRead() {
+    start();
+    sendNumbered(0, 100);
+    pipeline.awaitDrained();
+    pipeline.addPartitions(topics.queries(), 5);
+    sendNumbered(100, 100);
+    assertEachAnsweredOnce(200);
+  }
+}

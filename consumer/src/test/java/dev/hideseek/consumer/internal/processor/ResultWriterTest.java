@@ -1,0 +1,29 @@
+package dev.hideseek.consumer.internal.processor;
+
+class ResultWriterTest {
+  private static final String TOPIC = "t".repeat(249);
+
+  private final ResultWriter writer = new ResultWriter(TOPIC);
+  private final Solver solver = Search.PRUNED.newSolver();
+
+  @Property(seed = "1", tries = 1_500)
+  void writesTheBytesThatJacksonWrites(@ForAll("ids") String id, @ForAll("positions") int n, @ForAll("positions") int k, @ForAll Variant variant, @ForAll PathFormat format, @ForAll int partition, @ForAll long offset, @ForAll long timestamp) {
+    Query query = new Query(id, n, k, variant, format);
+    Route route = solver.solve(n, k, variant);
+    byte[] expected = EventWriter.toBytes(route.toResult(query, new Source(TOPIC, partition, offset, timestamp)));
+    assertThat(new String(writer.write(query, route, partition, offset, timestamp), ISO_8859_1)).isEqualTo(new String(expected, ISO_8859_1));
+  }
+
+  @Example
+  void theLargestResultFitsTheBuffer() {
+    writesTheBytesThatJacksonWrites("😀".repeat(256), 100_000, 0, Variant.FREE_TELEPORT, PathFormat.FULL, Integer.MIN_VALUE, Long.MIN_VALUE, Long.MIN_VALUE);
+  }
+
+  @Provide
+  Arbitrary<Integer> positions() { return Arbitraries.oneOf(Arbitraries.integers().between(0, 12), Arbitraries.integers().between(0, 100_000)); }
+
+  @Provide
+  Arbitrary<String> ids() {
+    return Arbitraries.oneOf(Arbitraries.strings().ascii().ofMaxLength(5), Arbitraries.strings().all().ofMaxLength(256), Arbitraries.of("\ud800", "a\udc00\ud800b")).injectNull(0.2);
+  }
+}

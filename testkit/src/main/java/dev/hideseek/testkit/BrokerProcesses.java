@@ -1,0 +1,67 @@
+package dev.hideseek.testkit;
+
+/** A Kafka cluster on loopback with each node in a JVM of its own, which can be killed or frozen. */
+public final class BrokerProcesses implements AutoCloseable {
+  /** Starts soonest, and leaves the most processor time for the rest of a test. */
+  public static final List<String> SMALL_JVM = List.of("-Xmx384m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
+
+  private final List<ChildProcess> nodes = new ArrayList<>();
+  private final List<String> addresses = new ArrayList<>();
+
+  public BrokerProcesses(Path folder, int count, List<String> jvmFlags) throws IOException {
+    Set<Integer> free = new HashSet<>();
+    while (free.size() < 2 * count) {
+      free.add(KafkaNode.freePort());
+    }
+    List<Integer> ports = List.copyOf(free);
+    String voters = IntStream.range(0, count).mapToObj(id -> id + "@" + KafkaNode.LOOPBACK + ":" + ports.get(count + id)).collect(joining(","));
+    for (int id = 0; id < count; id++) {
+      Properties settings = KafkaNode.settings(folder.resolve("node-" + id), ports.get(id), ports.get(count + id));
+      settings.put("node.id", Integer.toString(id));
+      settings.put("controller.quorum.voters", voters);
+      for (String name : List.of("default", "offsets.topic", "transaction.state.log")) {
+        settings.put(name + ".replication.factor", Integer.toString(count));
+      }
+      settings.put("min.insync.replicas", Integer.toString(count / 2 + 1));
+      settings.put("transaction.state.log.min.isr", Integer.toString(count / 2 + 1));
+      settings.put("log.segment.delete.delay.ms", "0");
+      if (count > 1) {
+        // Busy nodes on shared cores would otherwise take each other for dead.
+        settings.put("broker.session.timeout.ms", "4000");
+      }
+      Path file = folder.resolve("node-" + id + ".properties");
+      try (Writer out = Files.newBufferedWriter(file)) {
+        settings.store(out, null);
+      }
+      nodes.add(ChildProcess.java(jvmFlags, Node.class, List.of(file.toString())));
+      addresses.add(KafkaNode.LOOPBACK + ":" + ports.get(id));
+    }
+    nodes.forEach(node -> node.awaitErr(Node.READY));
+  }
+
+  public String address() { return String.join(",", addresses); }
+
+  public ChildProcess node(int id) { return nodes.get(id); }
+
+  @Override
+  public void close() { nodes.forEach(ChildProcess::close); }
+
+  /** The main class of a node, which ends when its parent does. */
+  public static final class Node {
+    static final String READY = "The node is ready";
+
+    private Node() {}
+
+    public static void main(String[] args) throws IOException {
+      try {
+        KafkaNode unused = new KafkaNode(Utils.loadProps(args[0]));
+        System.err.println(READY);
+        System.in.transferTo(OutputStream.nullOutputStream());
+      } catch (IOException | RuntimeException e) {
+        System.err.println(e);
+      } finally {
+        Runtime.getRuntime().halt(1);
+      }
+    }
+  }
+}

@@ -1,0 +1,154 @@
+package dev.hideseek.testkit;
+
+/** Three fresh topics and a fresh group, seen through plain Kafka clients that share no code with ours. */
+public final class Pipeline implements AutoCloseable {
+  private final String address;
+  private final String group = "test-" + UUID.randomUUID().toString().substring(0, 8);
+  private final Topics topics = new Topics(group + ".queries", group + ".results", group + ".dead");
+  private final Admin admin;
+
+  /** The dead-letter topic has one partition, so that the counts always differ. */
+  public Pipeline(String address, int partitions) {
+    this.address = address;
+    admin = Admin.create(properties());
+    Wait.forAnswer(admin.createTopics(List.of(newTopic(topics.queries(), partitions), newTopic(topics.results(), partitions), newTopic(topics.deadLetters(), 1))).all());
+    topics.all().forEach(this::awaitLeaders);
+  }
+
+  public Map<String, Object> properties() { return new HashMap<>(Map.of("bootstrap.servers", address, "retry.backoff.ms", 10)); }
+
+  public Topics topics() { return topics; }
+
+  public String group() { return group; }
+
+  public Admin admin() { return admin; }
+
+  public List<String> topicFlags() {
+    return List.of("--bootstrap-server", address, "--queries-topic", topics.queries(), "--results-topic", topics.results(), "--dead-letter-topic", topics.deadLetters());
+  }
+
+  public List<String> groupFlags() { return Stream.concat(topicFlags().stream(), Stream.of("--group", group)).toList(); }
+
+  /** Creates another topic, and returns its name. */
+  public String create(String suffix, int partitions) {
+    String name = group + "." + suffix;
+    Wait.forAnswer(admin.createTopics(List.of(newTopic(name, partitions))).all());
+    awaitLeaders(name);
+    return name;
+  }
+
+  public void configure(String topic, String name, Object value) {
+    ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+    Wait.forAnswer(admin.incrementalAlterConfigs(Map.of(resource, List.of(new AlterConfigOp(new ConfigEntry(name, value.toString()), AlterConfigOp.OpType.SET)))).all());
+    Wait.until(name, () -> value.toString().equals(requireNonNull(Wait.forAnswer(admin.describeConfigs(List.of(resource)).all()).get(resource)).get(name).value()));
+  }
+
+  public void addPartitions(String topic, int total) {
+    Wait.forAnswer(admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(total))).all());
+    Wait.until("new partitions", () -> partitions(topic).size() == total);
+    awaitLeaders(topic);
+  }
+
+  /** Does at once what retention does in time. */
+  public void deleteBefore(String topic, int partition, long offset) {
+    Wait.forAnswer(admin.deleteRecords(Map.of(new TopicPartition(topic, partition), RecordsToDelete.beforeOffset(offset))).all());
+  }
+
+  public Producer<byte[], byte[]> producer(Map<String, ?> settings) {
+    Map<String, Object> config = properties();
+    config.put("max.request.size", 16 << 20);
+    config.putAll(settings);
+    return new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
+  }
+
+  public ProducerRecord<byte[], byte[]> query(@Nullable String key, String value) {
+    return new ProducerRecord<>(topics.queries(), key == null ? null : key.getBytes(UTF_8), value.getBytes(UTF_8));
+  }
+
+  public void send(String... values) { send(Arrays.stream(values).map(value -> query(null, value)).toList()); }
+
+  public void send(List<ProducerRecord<byte[], byte[]>> records) { send(Map.of(), records); }
+
+  public void send(Map<String, ?> settings, List<ProducerRecord<byte[], byte[]>> records) {
+    try (Producer<byte[], byte[]> producer = producer(settings)) {
+      records.stream().map(producer::send).toList().forEach(Wait::forAnswer);
+    }
+  }
+
+  public List<ConsumerRecord<byte[], byte[]>> read(String topic) {
+    List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
+    scan(topic, records::add);
+    return records;
+  }
+
+  /** Passes on every committed record, and waits for the transactions that are open now. */
+  public void scan(String topic, java.util.function.Consumer<ConsumerRecord<byte[], byte[]>> each) {
+    Map<TopicPartition, Long> ends = ends(topic, IsolationLevel.READ_UNCOMMITTED);
+    try (Consumer<byte[], byte[]> consumer = reader(topic)) {
+      long deadline = System.nanoTime() + 5 * Wait.LIMIT.toNanos();
+      while (ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
+        consumer.poll(Duration.ofMillis(50)).forEach(each);
+        if (System.nanoTime() > deadline) {
+          throw new AssertionError("could not read " + topic + " to its end");
+        }
+      }
+    }
+  }
+
+  /** Returns a consumer of committed records that stands at the topic's start. */
+  public Consumer<byte[], byte[]> reader(String topic) {
+    Map<String, Object> config = properties();
+    config.putAll(Map.of("isolation.level", "read_committed", "auto.offset.reset", "earliest", "fetch.max.wait.ms", 20));
+    Consumer<byte[], byte[]> consumer = new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    consumer.assign(partitions(topic));
+    return consumer;
+  }
+
+  public List<Result> results() {
+    Deserializer<Result> json = new ResultSerde().deserializer();
+    return read(topics.results()).stream().map(record -> json.deserialize(record.topic(), record.value())).toList();
+  }
+
+  public List<ConsumerRecord<byte[], byte[]>> deadLetters() { return read(topics.deadLetters()); }
+
+  public static @Nullable String header(ConsumerRecord<?, ?> record, String name) {
+    Header header = record.headers().lastHeader(name);
+    return header == null ? null : new String(header.value(), UTF_8);
+  }
+
+  public long committed() {
+    return Wait.forAnswer(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata()).values().stream().mapToLong(OffsetAndMetadata::offset).sum();
+  }
+
+  public long end(String topic, IsolationLevel level) { return ends(topic, level).values().stream().mapToLong(Long::longValue).sum(); }
+
+  public long lag() { return end(topics.queries(), IsolationLevel.READ_UNCOMMITTED) - committed(); }
+
+  public void awaitDrained() { Wait.until("a lag of 0", () -> lag() == 0); }
+
+  public TopicDescription describe(String topic) { return requireNonNull(Wait.forAnswer(admin.describeTopics(List.of(topic)).allTopicNames()).get(topic)); }
+
+  @Override
+  public void close() { admin.close(Duration.ZERO); }
+
+  private List<TopicPartition> partitions(String topic) {
+    return describe(topic).partitions().stream().map(partition -> new TopicPartition(topic, partition.partition())).toList();
+  }
+
+  private Map<TopicPartition, Long> ends(String topic, IsolationLevel level) {
+    Map<TopicPartition, OffsetSpec> asked = partitions(topic).stream().collect(toMap(partition -> partition, partition -> OffsetSpec.latest()));
+    return Wait.forAnswer(admin.listOffsets(asked, new ListOffsetsOptions(level)).all()).entrySet().stream().collect(toMap(Map.Entry::getKey, end -> end.getValue().offset()));
+  }
+
+  private void awaitLeaders(String topic) {
+    Wait.until("the leaders of " + topic, () -> {
+      try {
+        return !ends(topic, IsolationLevel.READ_UNCOMMITTED).isEmpty();
+      } catch (IllegalStateException notKnownYet) {
+        return false;
+      }
+    });
+  }
+
+  private static NewTopic newTopic(String name, int partitions) { return new NewTopic(name, Optional.of(partitions), Optional.empty()); }
+}
