@@ -9,5 +9,7 @@ class OfficialImageGuaranteesTest extends GuaranteesSuite {
   @Container private static final KafkaContainer KAFKA = new KafkaContainer("apache/kafka:4.4.0");
 
   @Override
-  String address() { return KAFKA.getBootstrapServers(); }
+  String address() {
+    return KAFKA.getBootstrapServers();
+  }
 }

@@ -1,16 +1,43 @@
 package dev.hideseek.consumer;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.hideseek.schemas.internal.EventHeaders;
+import dev.hideseek.testkit.Pipeline;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.internals.RecordHeader;
+import org.junit.jupiter.api.Test;
+
 class RepliesTest extends ProcessorFixture {
   @Test
   void resultsAndRejectionsGoToTheAddressGiven() {
     start(builder(Map.of()).replyTopics(Pattern.compile(".*\\.reply")));
     String replies = pipeline.create("reply", 3);
-    pipeline.send(List.of(asking(GOOD, replies, partition(2)), asking("{\"id\":\"q\",\"n\":5}", replies, partition(2))));
+    pipeline.send(
+        List.of(
+            asking(GOOD, replies, partition(2)),
+            asking("{\"id\":\"q\",\"n\":5}", replies, partition(2))));
     pipeline.awaitDrained();
     List<ConsumerRecord<byte[], byte[]>> received = pipeline.read(replies);
-    assertThat(received).extracting(ConsumerRecord::partition, reply -> Pipeline.header(reply, "kafka_correlationId"), reply -> Pipeline.header(reply, "hideseek.error.code")).containsExactly(tuple(2, "c", null), tuple(2, "c", "missing-field"));
+    assertThat(received)
+        .extracting(
+            ConsumerRecord::partition,
+            reply -> Pipeline.header(reply, "kafka_correlationId"),
+            reply -> Pipeline.header(reply, "hideseek.error.code"))
+        .containsExactly(tuple(2, "c", null), tuple(2, "c", "missing-field"));
     assertThat(received.get(0).value()).isEqualTo(pipeline.read(topics.results()).get(0).value());
-    assertThat(new String(received.get(1).value(), UTF_8)).startsWith("{\"id\":\"q\",\"error\":{\"code\":\"missing-field\"");
+    assertThat(new String(received.get(1).value(), UTF_8))
+        .startsWith("{\"id\":\"q\",\"error\":{\"code\":\"missing-field\"");
   }
 
   @Test
@@ -22,8 +49,19 @@ class RepliesTest extends ProcessorFixture {
     String compacted = pipeline.create("reply-compacted", 1);
     pipeline.configure(compacted, "cleanup.policy", "compact");
     List<ProducerRecord<byte[], byte[]>> queries = new ArrayList<>();
-    Stream.of(forbidden, tiny, compacted, replies + "-absent", "reply\n", "", topics.queries(), topics.results(), "__consumer_offsets").forEach(topic -> queries.add(asking(GOOD, topic, null)));
-    Stream.of(partition(1), partition(-1), new byte[] {0}, null).forEach(partition -> queries.add(asking(GOOD, replies, partition)));
+    Stream.of(
+            forbidden,
+            tiny,
+            compacted,
+            replies + "-absent",
+            "reply\n",
+            "",
+            topics.queries(),
+            topics.results(),
+            "__consumer_offsets")
+        .forEach(topic -> queries.add(asking(GOOD, topic, null)));
+    Stream.of(partition(1), partition(-1), new byte[] {0}, null)
+        .forEach(partition -> queries.add(asking(GOOD, replies, partition)));
     pipeline.send(queries);
     start(builder(Map.of()).replyTopics(Pattern.compile("(?s)(?!.*secret).*")));
     pipeline.awaitDrained();
@@ -38,7 +76,9 @@ class RepliesTest extends ProcessorFixture {
     String strict = pipeline.create("reply-strict", 1);
     // No check of ours foresees this: the topic refuses every timestamp but its own clock's.
     pipeline.configure(strict, "message.timestamp.before.max.ms", 0);
-    pipeline.send(List.of(asking(GOOD, replies, null), asking(GOOD, strict, null), asking(GOOD, replies, null)));
+    pipeline.send(
+        List.of(
+            asking(GOOD, replies, null), asking(GOOD, strict, null), asking(GOOD, replies, null)));
     start(builder(Map.of()).replyTopics(Pattern.compile(".*reply.*")));
     pipeline.awaitDrained();
     assertThat(pipeline.results()).hasSize(3);
@@ -46,9 +86,15 @@ class RepliesTest extends ProcessorFixture {
   }
 
   private ProducerRecord<byte[], byte[]> asking(String value, String topic, byte[] partition) {
-    List<Header> headers = List.of(EventHeaders.of("kafka_replyTopic", topic), new RecordHeader("kafka_replyPartition", partition), EventHeaders.of("kafka_correlationId", "c"));
+    List<Header> headers =
+        List.of(
+            EventHeaders.of("kafka_replyTopic", topic),
+            new RecordHeader("kafka_replyPartition", partition),
+            EventHeaders.of("kafka_correlationId", "c"));
     return new ProducerRecord<>(topics.queries(), 0, (byte[]) null, value.getBytes(UTF_8), headers);
   }
 
-  private static byte[] partition(int number) { return ByteBuffer.allocate(4).putInt(number).array(); }
+  private static byte[] partition(int number) {
+    return ByteBuffer.allocate(4).putInt(number).array();
+  }
 }

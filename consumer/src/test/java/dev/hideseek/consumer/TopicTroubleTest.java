@@ -1,20 +1,50 @@
 package dev.hideseek.consumer;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.hideseek.cluster.ClusterException;
+import dev.hideseek.schemas.Topics;
+import dev.hideseek.testkit.Pipeline;
+import dev.hideseek.testkit.Wait;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.config.ConfigException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** Topics that are missing, unfit, or changed under a running processor. */
 class TopicTroubleTest extends ProcessorFixture {
   private static final String LONG = "{\"n\":20000,\"k\":0}";
 
   @Test
   void aMissingTopicIsNamed() {
-    assertThatThrownBy(() -> start(builder(Map.of()).topics(new Topics(topics.queries(), "absent", topics.deadLetters())))).isInstanceOf(ClusterException.class).hasMessageContaining("has no topic absent");
+    assertThatThrownBy(
+            () ->
+                start(
+                    builder(Map.of())
+                        .topics(new Topics(topics.queries(), "absent", topics.deadLetters()))))
+        .isInstanceOf(ClusterException.class)
+        .hasMessageContaining("has no topic absent");
   }
 
   @Test
   void unfitOutputTopicsAreRefusedAtTheStart() {
     pipeline.configure(topics.deadLetters(), "max.message.bytes", 200);
-    assertThatThrownBy(this::start).isInstanceOf(ConfigException.class).hasMessageContaining("too few for a dead letter");
+    assertThatThrownBy(this::start)
+        .isInstanceOf(ConfigException.class)
+        .hasMessageContaining("too few for a dead letter");
     pipeline.configure(topics.results(), "cleanup.policy", "compact,delete");
-    assertThatThrownBy(this::start).isInstanceOf(ConfigException.class).hasMessageContaining(topics.results() + " is compacted");
+    assertThatThrownBy(this::start)
+        .isInstanceOf(ConfigException.class)
+        .hasMessageContaining(topics.results() + " is compacted");
   }
 
   @Test
@@ -24,18 +54,21 @@ class TopicTroubleTest extends ProcessorFixture {
     pipeline.awaitDrained();
     pipeline.configure(topics.results(), "max.message.bytes", 1_000);
     List<ProducerRecord<byte[], byte[]>> batch = new ArrayList<>();
-    IntStream.range(1, 2_000).forEach(id -> batch.add(pipeline.query("key", "{\"id\":" + id + ",\"n\":5,\"k\":17}")));
+    IntStream.range(1, 2_000)
+        .forEach(id -> batch.add(pipeline.query("key", "{\"id\":" + id + ",\"n\":5,\"k\":17}")));
     batch.add(1_000, pipeline.query("key", LONG));
     pipeline.send(batch);
     assertEachAnsweredOnce(2_000);
     assertThat(deadLetterCodes()).containsExactly("undeliverable");
 
     pipeline.configure(topics.results(), "max.message.bytes", 1_000_000);
-    Wait.until("a long result", () -> {
-      pipeline.send(LONG);
-      pipeline.awaitDrained();
-      return pipeline.results().size() > 2_000;
-    });
+    Wait.until(
+        "a long result",
+        () -> {
+          pipeline.send(LONG);
+          pipeline.awaitDrained();
+          return pipeline.results().size() > 2_000;
+        });
   }
 
   @Test
@@ -46,19 +79,24 @@ class TopicTroubleTest extends ProcessorFixture {
     pipeline.configure(topics.deadLetters(), "max.message.bytes", 600);
     pipeline.send(new BigInteger(40_000, new Random(1)).toString(32));
     assertEachAnsweredOnce(1);
-    assertThat(pipeline.deadLetters()).extracting(letter -> Pipeline.header(letter, "hideseek.error.truncated")).containsExactly("8000");
+    assertThat(pipeline.deadLetters())
+        .extracting(letter -> Pipeline.header(letter, "hideseek.error.truncated"))
+        .containsExactly("8000");
   }
 
   @ParameterizedTest
   @CsvSource({"max.message.bytes,100", "cleanup.policy,compact"})
   @Timeout(120)
-  void aDeadLetterThatCannotBeWrittenStopsTheProcessorAndCommitsNothing(String setting, String value) {
+  void aDeadLetterThatCannotBeWrittenStopsTheProcessorAndCommitsNothing(
+      String setting, String value) {
     Processor processor = start();
     sendNumbered(0, 1);
     pipeline.awaitDrained();
     pipeline.configure(topics.deadLetters(), setting, value);
     pipeline.send("bad");
-    assertThatThrownBy(processor::await).isInstanceOf(ProcessorException.class).hasMessageContaining("cannot write the dead letter for " + topics.queries());
+    assertThatThrownBy(processor::await)
+        .isInstanceOf(ProcessorException.class)
+        .hasMessageContaining("cannot write the dead letter for " + topics.queries());
     assertThat(pipeline.lag()).isEqualTo(1);
   }
 
@@ -68,7 +106,11 @@ class TopicTroubleTest extends ProcessorFixture {
     sendNumbered(0, 1);
     pipeline.awaitDrained();
     pipeline.configure(topics.results(), "cleanup.policy", "compact");
-    pipeline.send(List.of(pipeline.query("key", "{\"id\":1,\"n\":5,\"k\":17}"), pipeline.query(null, GOOD), pipeline.query(null, GOOD)));
+    pipeline.send(
+        List.of(
+            pipeline.query("key", "{\"id\":1,\"n\":5,\"k\":17}"),
+            pipeline.query(null, GOOD),
+            pipeline.query(null, GOOD)));
     assertEachAnsweredOnce(2);
     assertThat(deadLetterCodes()).containsExactly("undeliverable", "undeliverable");
   }

@@ -1,8 +1,21 @@
 package dev.hideseek.schemas;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.TextNode;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
+import dev.hideseek.schemas.internal.EventWriter;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class JsonSchemasTest {
   private static final ObjectMapper JSON = new ObjectMapper();
@@ -19,7 +32,8 @@ class JsonSchemasTest {
       if (event.equals("query")) {
         assertThat(new QuerySerde().deserializer().deserialize("t", value)).isNotNull();
       } else {
-        assertThat(EventWriter.toBytes(new OutcomeSerde().deserializer().deserialize("t", value))).isEqualTo(value);
+        assertThat(EventWriter.toBytes(new OutcomeSerde().deserializer().deserialize("t", value)))
+            .isEqualTo(value);
       }
     }
   }
@@ -29,19 +43,37 @@ class JsonSchemasTest {
     List<Integer> path = List.of(5, 4, 8, 16, 17);
     for (Variant variant : Variant.values()) {
       for (PathFormat format : PathFormat.values()) {
-        assertThat(fits("query", EventWriter.toBytes(new Query("q", 0, 100_000, variant, format)))).isTrue();
-        Result result = new Result(null, 5, 17, variant.label(), 4, format == PathFormat.FULL ? path : null, format == PathFormat.WAYPOINTS ? path : null, SOURCE);
+        assertThat(fits("query", EventWriter.toBytes(new Query("q", 0, 100_000, variant, format))))
+            .isTrue();
+        Result result =
+            new Result(
+                null,
+                5,
+                17,
+                variant.label(),
+                4,
+                format == PathFormat.FULL ? path : null,
+                format == PathFormat.WAYPOINTS ? path : null,
+                SOURCE);
         assertThat(fits("result", EventWriter.toBytes(result))).isTrue();
       }
     }
     for (ErrorCode code : ErrorCode.values()) {
-      assertThat(fits("rejection", EventWriter.toBytes(new Rejection("q", code.label(), "why", SOURCE)))).isTrue();
-      assertThat(document("rejection").at("/properties/error/properties/code/examples")).contains(new TextNode(code.label()));
+      assertThat(
+              fits(
+                  "rejection",
+                  EventWriter.toBytes(new Rejection("q", code.label(), "why", SOURCE))))
+          .isTrue();
+      assertThat(document("rejection").at("/properties/error/properties/code/examples"))
+          .contains(new TextNode(code.label()));
     }
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
       query     | {"n":5}
       query     | {"n":5,"k":100001}
       query     | {"n":5,"k":17,"variant":"fastest"}
@@ -54,9 +86,13 @@ class JsonSchemasTest {
   }
 
   private static boolean fits(String event, byte[] value) throws IOException {
-    Schema schema = SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12).getSchema(document(event));
+    Schema schema =
+        SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12)
+            .getSchema(document(event));
     return schema.validate(JSON.readTree(value)).isEmpty();
   }
 
-  private static JsonNode document(String event) throws IOException { return JSON.readTree(Query.class.getResourceAsStream(event + ".schema.json")); }
+  private static JsonNode document(String event) throws IOException {
+    return JSON.readTree(Query.class.getResourceAsStream(event + ".schema.json"));
+  }
 }

@@ -1,9 +1,28 @@
 package dev.hideseek.testkit;
 
-/** A Kafka cluster on loopback with each node in a JVM of its own, which can be killed or frozen. */
+import static java.util.stream.Collectors.joining;
+
+import dev.hideseek.broker.internal.KafkaNode;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Properties;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.kafka.common.utils.Utils;
+
+/**
+ * A Kafka cluster on loopback with each node in a JVM of its own, which can be killed or frozen.
+ */
 public final class BrokerProcesses implements AutoCloseable {
   /** Starts soonest, and leaves the most processor time for the rest of a test. */
-  public static final List<String> SMALL_JVM = List.of("-Xmx384m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
+  public static final List<String> SMALL_JVM =
+      List.of("-Xmx384m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
 
   private final List<ChildProcess> nodes = new ArrayList<>();
   private final List<String> addresses = new ArrayList<>();
@@ -14,9 +33,13 @@ public final class BrokerProcesses implements AutoCloseable {
       free.add(KafkaNode.freePort());
     }
     List<Integer> ports = List.copyOf(free);
-    String voters = IntStream.range(0, count).mapToObj(id -> id + "@" + KafkaNode.LOOPBACK + ":" + ports.get(count + id)).collect(joining(","));
+    String voters =
+        IntStream.range(0, count)
+            .mapToObj(id -> id + "@" + KafkaNode.LOOPBACK + ":" + ports.get(count + id))
+            .collect(joining(","));
     for (int id = 0; id < count; id++) {
-      Properties settings = KafkaNode.settings(folder.resolve("node-" + id), ports.get(id), ports.get(count + id));
+      Properties settings =
+          KafkaNode.settings(folder.resolve("node-" + id), ports.get(id), ports.get(count + id));
       settings.put("node.id", Integer.toString(id));
       settings.put("controller.quorum.voters", voters);
       for (String name : List.of("default", "offsets.topic", "transaction.state.log")) {
@@ -39,12 +62,18 @@ public final class BrokerProcesses implements AutoCloseable {
     nodes.forEach(node -> node.awaitErr(Node.READY));
   }
 
-  public String address() { return String.join(",", addresses); }
+  public String address() {
+    return String.join(",", addresses);
+  }
 
-  public ChildProcess node(int id) { return nodes.get(id); }
+  public ChildProcess node(int id) {
+    return nodes.get(id);
+  }
 
   @Override
-  public void close() { nodes.forEach(ChildProcess::close); }
+  public void close() {
+    nodes.forEach(ChildProcess::close);
+  }
 
   /** The main class of a node, which ends when its parent does. */
   public static final class Node {

@@ -1,5 +1,20 @@
 package dev.hideseek.testkit;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
 /** A process whose output is kept, and which cannot outlive this JVM's orderly end. */
 public final class ChildProcess implements AutoCloseable {
   private static final Set<ChildProcess> OPEN = ConcurrentHashMap.newKeySet();
@@ -16,16 +31,27 @@ public final class ChildProcess implements AutoCloseable {
   public ChildProcess(ProcessBuilder builder) throws IOException {
     out = File.createTempFile("hideseek-test", ".out");
     err = File.createTempFile("hideseek-test", ".err");
-    this.builder = builder.redirectOutput(ProcessBuilder.Redirect.appendTo(out)).redirectError(ProcessBuilder.Redirect.appendTo(err));
+    this.builder =
+        builder
+            .redirectOutput(ProcessBuilder.Redirect.appendTo(out))
+            .redirectError(ProcessBuilder.Redirect.appendTo(err));
     process = builder.start();
     OPEN.add(this);
   }
 
   /** Runs a class of this JVM's class path. */
-  public static ChildProcess java(List<String> jvmFlags, Class<?> main, List<String> args) throws IOException {
-    List<String> command = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+  public static ChildProcess java(List<String> jvmFlags, Class<?> main, List<String> args)
+      throws IOException {
+    List<String> command =
+        new ArrayList<>(
+            List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
     command.addAll(jvmFlags);
-    command.addAll(List.of("-Dorg.slf4j.simpleLogger.defaultLogLevel=error", "-cp", System.getProperty("java.class.path"), main.getName()));
+    command.addAll(
+        List.of(
+            "-Dorg.slf4j.simpleLogger.defaultLogLevel=error",
+            "-cp",
+            System.getProperty("java.class.path"),
+            main.getName()));
     command.addAll(args);
     return new ChildProcess(new ProcessBuilder(command));
   }
@@ -37,7 +63,9 @@ public final class ChildProcess implements AutoCloseable {
     return this;
   }
 
-  public int awaitExit() throws InterruptedException { return awaitExit(Wait.LIMIT); }
+  public int awaitExit() throws InterruptedException {
+    return awaitExit(Wait.LIMIT);
+  }
 
   public int awaitExit(Duration limit) throws InterruptedException {
     if (!process.waitFor(limit.toMillis(), MILLISECONDS)) {
@@ -47,39 +75,57 @@ public final class ChildProcess implements AutoCloseable {
   }
 
   public void awaitErr(String text) {
-    Wait.until("'" + text + "' on standard error", () -> {
-      boolean wasAlive = isAlive();
-      boolean found = err().contains(text);
-      if (!found && !wasAlive) {
-        throw new AssertionError("ended without '" + text + "': " + err());
-      }
-      return found;
-    });
+    Wait.until(
+        "'" + text + "' on standard error",
+        () -> {
+          boolean wasAlive = isAlive();
+          boolean found = err().contains(text);
+          if (!found && !wasAlive) {
+            throw new AssertionError("ended without '" + text + "': " + err());
+          }
+          return found;
+        });
   }
 
   /** Sends a signal by its name: TERM, STOP or CONT. */
   public void signal(String name) throws IOException, InterruptedException {
-    if (new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start().waitFor() != 0) {
+    if (new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start().waitFor()
+        != 0) {
       throw new AssertionError("the process has ended: " + err());
     }
   }
 
-  public void kill() { process.destroyForcibly().onExit().join(); }
+  public void kill() {
+    process.destroyForcibly().onExit().join();
+  }
 
   public void restart() throws IOException {
     kill();
     process = builder.start();
   }
 
-  public boolean isAlive() { return process.isAlive(); }
+  public boolean isAlive() {
+    return process.isAlive();
+  }
 
-  public long pid() { return process.pid(); }
+  public long pid() {
+    return process.pid();
+  }
 
-  public Duration cpuTime() { return process.info().totalCpuDuration().orElseThrow(() -> new AssertionError("the process has ended: " + err())); }
+  public Duration cpuTime() {
+    return process
+        .info()
+        .totalCpuDuration()
+        .orElseThrow(() -> new AssertionError("the process has ended: " + err()));
+  }
 
-  public String out() { return read(out); }
+  public String out() {
+    return read(out);
+  }
 
-  public String err() { return read(err); }
+  public String err() {
+    return read(err);
+  }
 
   @Override
   public void close() {

@@ -1,6 +1,50 @@
 package dev.hideseek.testkit;
 
-/** Three fresh topics and a fresh group, seen through plain Kafka clients that share no code with ours. */
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
+import dev.hideseek.schemas.Result;
+import dev.hideseek.schemas.ResultSerde;
+import dev.hideseek.schemas.Topics;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.Deserializer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Three fresh topics and a fresh group, seen through plain Kafka clients that share no code with
+ * ours.
+ */
 public final class Pipeline implements AutoCloseable {
   private final String address;
   private final String group = "test-" + UUID.randomUUID().toString().substring(0, 8);
@@ -11,23 +55,48 @@ public final class Pipeline implements AutoCloseable {
   public Pipeline(String address, int partitions) {
     this.address = address;
     admin = Admin.create(properties());
-    Wait.forAnswer(admin.createTopics(List.of(newTopic(topics.queries(), partitions), newTopic(topics.results(), partitions), newTopic(topics.deadLetters(), 1))).all());
+    Wait.forAnswer(
+        admin
+            .createTopics(
+                List.of(
+                    newTopic(topics.queries(), partitions),
+                    newTopic(topics.results(), partitions),
+                    newTopic(topics.deadLetters(), 1)))
+            .all());
     topics.all().forEach(this::awaitLeaders);
   }
 
-  public Map<String, Object> properties() { return new HashMap<>(Map.of("bootstrap.servers", address, "retry.backoff.ms", 10)); }
-
-  public Topics topics() { return topics; }
-
-  public String group() { return group; }
-
-  public Admin admin() { return admin; }
-
-  public List<String> topicFlags() {
-    return List.of("--bootstrap-server", address, "--queries-topic", topics.queries(), "--results-topic", topics.results(), "--dead-letter-topic", topics.deadLetters());
+  public Map<String, Object> properties() {
+    return new HashMap<>(Map.of("bootstrap.servers", address, "retry.backoff.ms", 10));
   }
 
-  public List<String> groupFlags() { return Stream.concat(topicFlags().stream(), Stream.of("--group", group)).toList(); }
+  public Topics topics() {
+    return topics;
+  }
+
+  public String group() {
+    return group;
+  }
+
+  public Admin admin() {
+    return admin;
+  }
+
+  public List<String> topicFlags() {
+    return List.of(
+        "--bootstrap-server",
+        address,
+        "--queries-topic",
+        topics.queries(),
+        "--results-topic",
+        topics.results(),
+        "--dead-letter-topic",
+        topics.deadLetters());
+  }
+
+  public List<String> groupFlags() {
+    return Stream.concat(topicFlags().stream(), Stream.of("--group", group)).toList();
+  }
 
   /** Creates another topic, and returns its name. */
   public String create(String suffix, int partitions) {
@@ -39,8 +108,26 @@ public final class Pipeline implements AutoCloseable {
 
   public void configure(String topic, String name, Object value) {
     ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
-    Wait.forAnswer(admin.incrementalAlterConfigs(Map.of(resource, List.of(new AlterConfigOp(new ConfigEntry(name, value.toString()), AlterConfigOp.OpType.SET)))).all());
-    Wait.until(name, () -> value.toString().equals(requireNonNull(Wait.forAnswer(admin.describeConfigs(List.of(resource)).all()).get(resource)).get(name).value()));
+    Wait.forAnswer(
+        admin
+            .incrementalAlterConfigs(
+                Map.of(
+                    resource,
+                    List.of(
+                        new AlterConfigOp(
+                            new ConfigEntry(name, value.toString()), AlterConfigOp.OpType.SET))))
+            .all());
+    Wait.until(
+        name,
+        () ->
+            value
+                .toString()
+                .equals(
+                    requireNonNull(
+                            Wait.forAnswer(admin.describeConfigs(List.of(resource)).all())
+                                .get(resource))
+                        .get(name)
+                        .value()));
   }
 
   public void addPartitions(String topic, int total) {
@@ -51,7 +138,11 @@ public final class Pipeline implements AutoCloseable {
 
   /** Does at once what retention does in time. */
   public void deleteBefore(String topic, int partition, long offset) {
-    Wait.forAnswer(admin.deleteRecords(Map.of(new TopicPartition(topic, partition), RecordsToDelete.beforeOffset(offset))).all());
+    Wait.forAnswer(
+        admin
+            .deleteRecords(
+                Map.of(new TopicPartition(topic, partition), RecordsToDelete.beforeOffset(offset)))
+            .all());
   }
 
   public Producer<byte[], byte[]> producer(Map<String, ?> settings) {
@@ -62,12 +153,17 @@ public final class Pipeline implements AutoCloseable {
   }
 
   public ProducerRecord<byte[], byte[]> query(@Nullable String key, String value) {
-    return new ProducerRecord<>(topics.queries(), key == null ? null : key.getBytes(UTF_8), value.getBytes(UTF_8));
+    return new ProducerRecord<>(
+        topics.queries(), key == null ? null : key.getBytes(UTF_8), value.getBytes(UTF_8));
   }
 
-  public void send(String... values) { send(Arrays.stream(values).map(value -> query(null, value)).toList()); }
+  public void send(String... values) {
+    send(Arrays.stream(values).map(value -> query(null, value)).toList());
+  }
 
-  public void send(List<ProducerRecord<byte[], byte[]>> records) { send(Map.of(), records); }
+  public void send(List<ProducerRecord<byte[], byte[]>> records) {
+    send(Map.of(), records);
+  }
 
   public void send(Map<String, ?> settings, List<ProducerRecord<byte[], byte[]>> records) {
     try (Producer<byte[], byte[]> producer = producer(settings)) {
@@ -86,7 +182,8 @@ public final class Pipeline implements AutoCloseable {
     Map<TopicPartition, Long> ends = ends(topic, IsolationLevel.READ_UNCOMMITTED);
     try (Consumer<byte[], byte[]> consumer = reader(topic)) {
       long deadline = System.nanoTime() + 5 * Wait.LIMIT.toNanos();
-      while (ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
+      while (ends.entrySet().stream()
+          .anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
         consumer.poll(Duration.ofMillis(50)).forEach(each);
         if (System.nanoTime() > deadline) {
           throw new AssertionError("could not read " + topic + " to its end");
@@ -98,18 +195,30 @@ public final class Pipeline implements AutoCloseable {
   /** Returns a consumer of committed records that stands at the topic's start. */
   public Consumer<byte[], byte[]> reader(String topic) {
     Map<String, Object> config = properties();
-    config.putAll(Map.of("isolation.level", "read_committed", "auto.offset.reset", "earliest", "fetch.max.wait.ms", 20));
-    Consumer<byte[], byte[]> consumer = new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    config.putAll(
+        Map.of(
+            "isolation.level",
+            "read_committed",
+            "auto.offset.reset",
+            "earliest",
+            "fetch.max.wait.ms",
+            20));
+    Consumer<byte[], byte[]> consumer =
+        new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
     consumer.assign(partitions(topic));
     return consumer;
   }
 
   public List<Result> results() {
     Deserializer<Result> json = new ResultSerde().deserializer();
-    return read(topics.results()).stream().map(record -> json.deserialize(record.topic(), record.value())).toList();
+    return read(topics.results()).stream()
+        .map(record -> json.deserialize(record.topic(), record.value()))
+        .toList();
   }
 
-  public List<ConsumerRecord<byte[], byte[]>> deadLetters() { return read(topics.deadLetters()); }
+  public List<ConsumerRecord<byte[], byte[]>> deadLetters() {
+    return read(topics.deadLetters());
+  }
 
   public static @Nullable String header(ConsumerRecord<?, ?> record, String name) {
     Header header = record.headers().lastHeader(name);
@@ -117,38 +226,64 @@ public final class Pipeline implements AutoCloseable {
   }
 
   public long committed() {
-    return Wait.forAnswer(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata()).values().stream().mapToLong(OffsetAndMetadata::offset).sum();
+    return Wait.forAnswer(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
+        .values()
+        .stream()
+        .mapToLong(OffsetAndMetadata::offset)
+        .sum();
   }
 
-  public long end(String topic, IsolationLevel level) { return ends(topic, level).values().stream().mapToLong(Long::longValue).sum(); }
+  public long end(String topic, IsolationLevel level) {
+    return ends(topic, level).values().stream().mapToLong(Long::longValue).sum();
+  }
 
-  public long lag() { return end(topics.queries(), IsolationLevel.READ_UNCOMMITTED) - committed(); }
+  public long lag() {
+    return end(topics.queries(), IsolationLevel.READ_UNCOMMITTED) - committed();
+  }
 
-  public void awaitDrained() { Wait.until("a lag of 0", () -> lag() == 0); }
+  public void awaitDrained() {
+    Wait.until("a lag of 0", () -> lag() == 0);
+  }
 
-  public TopicDescription describe(String topic) { return requireNonNull(Wait.forAnswer(admin.describeTopics(List.of(topic)).allTopicNames()).get(topic)); }
+  public TopicDescription describe(String topic) {
+    return requireNonNull(
+        Wait.forAnswer(admin.describeTopics(List.of(topic)).allTopicNames()).get(topic));
+  }
 
   @Override
-  public void close() { admin.close(Duration.ZERO); }
+  public void close() {
+    admin.close(Duration.ZERO);
+  }
 
   private List<TopicPartition> partitions(String topic) {
-    return describe(topic).partitions().stream().map(partition -> new TopicPartition(topic, partition.partition())).toList();
+    return describe(topic).partitions().stream()
+        .map(partition -> new TopicPartition(topic, partition.partition()))
+        .toList();
   }
 
   private Map<TopicPartition, Long> ends(String topic, IsolationLevel level) {
-    Map<TopicPartition, OffsetSpec> asked = partitions(topic).stream().collect(toMap(partition -> partition, partition -> OffsetSpec.latest()));
-    return Wait.forAnswer(admin.listOffsets(asked, new ListOffsetsOptions(level)).all()).entrySet().stream().collect(toMap(Map.Entry::getKey, end -> end.getValue().offset()));
+    Map<TopicPartition, OffsetSpec> asked =
+        partitions(topic).stream()
+            .collect(toMap(partition -> partition, partition -> OffsetSpec.latest()));
+    return Wait.forAnswer(admin.listOffsets(asked, new ListOffsetsOptions(level)).all())
+        .entrySet()
+        .stream()
+        .collect(toMap(Map.Entry::getKey, end -> end.getValue().offset()));
   }
 
   private void awaitLeaders(String topic) {
-    Wait.until("the leaders of " + topic, () -> {
-      try {
-        return !ends(topic, IsolationLevel.READ_UNCOMMITTED).isEmpty();
-      } catch (IllegalStateException notKnownYet) {
-        return false;
-      }
-    });
+    Wait.until(
+        "the leaders of " + topic,
+        () -> {
+          try {
+            return !ends(topic, IsolationLevel.READ_UNCOMMITTED).isEmpty();
+          } catch (IllegalStateException notKnownYet) {
+            return false;
+          }
+        });
   }
 
-  private static NewTopic newTopic(String name, int partitions) { return new NewTopic(name, Optional.of(partitions), Optional.empty()); }
+  private static NewTopic newTopic(String name, int partitions) {
+    return new NewTopic(name, Optional.of(partitions), Optional.empty());
+  }
 }

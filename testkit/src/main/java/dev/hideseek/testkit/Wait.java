@@ -1,17 +1,32 @@
 package dev.hideseek.testkit;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeoutException;
 import org.awaitility.Awaitility;
 
 /** Waits on a condition, with a limit that only a real fault reaches. */
 public final class Wait {
-  public static final Duration LIMIT = Duration.ofSeconds(120);
+  public static final Duration LIMIT = Duration.ofMinutes(2);
 
   private Wait() {}
 
-  public static void until(String what, Callable<Boolean> condition) { until(what, LIMIT, condition); }
+  public static void until(String what, Callable<Boolean> condition) {
+    until(what, LIMIT, condition);
+  }
 
   public static void until(String what, Duration limit, Callable<Boolean> condition) {
-    Awaitility.await(what).dontCatchUncaughtExceptions().pollInSameThread().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(50)).atMost(limit).until(condition);
+    Awaitility.await(what)
+        .dontCatchUncaughtExceptions()
+        .pollInSameThread()
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(50))
+        .atMost(limit)
+        .until(condition);
   }
 
   /** Returns the answer of an admin call. */

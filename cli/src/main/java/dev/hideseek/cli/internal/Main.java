@@ -22,11 +22,11 @@ import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Option;
 
 /** Parses the command line, runs one command and exits with its status. */
 @Command(
     name = "hideseek",
-    
     versionProvider = Main.Version.class,
     synopsisSubcommandLabel = "COMMAND",
     description =
@@ -53,13 +53,19 @@ public final class Main {
           "dead-letters",
           "completion");
 
-  @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help.")
-boolean help;
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
+  boolean help;
 
-@Option(names = {"-V", "--version"}, versionHelp = true, description = "Show the version.")
-boolean version;
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      description = "Show the version.")
+  boolean version;
 
-private Main() {}
+  private Main() {}
 
   public static void main(String[] args) {
     System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));

@@ -30,6 +30,7 @@ final class Outbox implements AutoCloseable {
   private final Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
   private volatile @Nullable Producer<byte[], byte[]> producer;
   private SendFailures failures = new SendFailures();
+  private SendFailures.@Nullable Failure lastFailure;
   private Tally tally = new Tally();
   private boolean open;
   private long dueAt;
@@ -47,6 +48,9 @@ final class Outbox implements AutoCloseable {
 
   /** Starts a producer, which first commits or aborts what its predecessor left open. */
   void connect() {
+    if (lastFailure != null) {
+      destinations.learnFrom(lastFailure.delivery(), lastFailure.error());
+    }
     failures = new SendFailures();
     destinations.refresh();
     producer =
@@ -121,7 +125,7 @@ final class Outbox implements AutoCloseable {
   @Override
   public void close() {
     // Closing fails whatever is still unsent, so the true cause is taken first.
-    SendFailures.Failure cause = failures.cause();
+    lastFailure = failures.cause();
     if (open) {
       Tally abort = new Tally();
       abort.countAbort();
@@ -131,9 +135,6 @@ final class Outbox implements AutoCloseable {
     if (producer != null) {
       producer().close(Connection.CLOSE_TIMEOUT);
       producer = null;
-    }
-    if (cause != null) {
-      destinations.learnFrom(cause.delivery(), cause.error());
     }
   }
 

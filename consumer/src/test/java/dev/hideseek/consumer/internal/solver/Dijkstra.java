@@ -1,5 +1,12 @@
 package dev.hideseek.consumer.internal.solver;
 
+import dev.hideseek.schemas.Variant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
+
 /** The definition of the answer, written for plainness alone. */
 final class Dijkstra {
   private final int[] times;
@@ -25,7 +32,9 @@ final class Dijkstra {
     }
   }
 
-  int time(int n) { return times[n]; }
+  int time(int n) {
+    return times[n];
+  }
 
   List<Integer> path(int n) {
     List<Integer> path = new ArrayList<>(List.of(n));
@@ -36,6 +45,8 @@ final class Dijkstra {
   }
 
   private boolean isFastestStep(int from, int to) {
-    return to >= 0 && to < times.length && times[to] + (from == 1 && to == 2 ? teleport : 1) == times[from];
+    return to >= 0
+        && to < times.length
+        && times[to] + (from == 1 && to == 2 ? teleport : 1) == times[from];
   }
 }

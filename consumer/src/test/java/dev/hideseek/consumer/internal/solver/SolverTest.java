@@ -1,17 +1,49 @@
 package dev.hideseek.consumer.internal.solver;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hideseek.schemas.PathFormat;
+import dev.hideseek.schemas.Query;
+import dev.hideseek.schemas.Result;
+import dev.hideseek.schemas.Variant;
+import dev.hideseek.schemas.internal.Field;
+import java.io.IOException;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
 class SolverTest {
   @ParameterizedTest
   @EnumSource(Search.class)
   void givesTheKnownAnswers(Search search) throws IOException {
     Solver solver = search.newSolver();
-    List<String> rows = new String(getClass().getResourceAsStream("/answers.tsv").readAllBytes(), UTF_8).lines().skip(1).toList();
+    List<String> rows =
+        new String(getClass().getResourceAsStream("/answers.tsv").readAllBytes(), UTF_8)
+            .lines()
+            .skip(1)
+            .toList();
     assertThat(rows).hasSizeGreaterThan(400);
     for (String row : rows) {
       String[] cells = row.split("\t", -1);
-      Query query = new Query(null, Integer.parseInt(cells[1]), Integer.parseInt(cells[2]), Field.variant(cells[0]), PathFormat.WAYPOINTS);
+      Query query =
+          new Query(
+              null,
+              Integer.parseInt(cells[1]),
+              Integer.parseInt(cells[2]),
+              Field.variant(cells[0]),
+              PathFormat.WAYPOINTS);
       Result result = solve(solver, query);
-      assertThat(result.time() + "\t" + result.waypoints().stream().map(String::valueOf).collect(joining(" "))).as(row).isEqualTo(cells[3] + "\t" + cells[4]);
+      assertThat(
+              result.time()
+                  + "\t"
+                  + result.waypoints().stream().map(String::valueOf).collect(joining(" ")))
+          .as(row)
+          .isEqualTo(cells[3] + "\t" + cells[4]);
     }
   }
 
@@ -36,11 +68,16 @@ class SolverTest {
   void agreesWithDijkstraOnRandomPairs(Search search) {
     Solver solver = search.newSolver();
     Random random = new Random(1);
-    for (int k : IntStream.concat(IntStream.of(99_999, 100_000, 65_535), random.ints(5, 0, 100_001)).toArray()) {
+    for (int k :
+        IntStream.concat(IntStream.of(99_999, 100_000, 65_535), random.ints(5, 0, 100_001))
+            .toArray()) {
       for (Variant variant : Variant.values()) {
         Dijkstra reference = new Dijkstra(k, variant, 200_002);
         for (int i = 0; i < 34; i++) {
-          assertAgrees(solver, reference, Query.of(random.nextInt(1 + (100_000 >> (i / 2))), k).withVariant(variant));
+          assertAgrees(
+              solver,
+              reference,
+              Query.of(random.nextInt(1 + (100_000 >> (i / 2))), k).withVariant(variant));
         }
       }
     }
@@ -66,13 +103,25 @@ class SolverTest {
   void theLongestPathHasEveryPosition(Search search) {
     Result result = solve(search.newSolver(), Query.of(100_000, 0));
     assertThat(result.time()).isEqualTo(100_000);
-    assertThat(result.path()).isEqualTo(IntStream.rangeClosed(0, 100_000).mapToObj(i -> 100_000 - i).toList());
+    assertThat(result.path())
+        .isEqualTo(IntStream.rangeClosed(0, 100_000).mapToObj(i -> 100_000 - i).toList());
   }
 
   private static void assertAgrees(Solver solver, Dijkstra reference, Query query) {
-    Result expected = new Result(null, query.n(), query.k(), query.variant().label(), reference.time(query.n()), reference.path(query.n()), null, null);
+    Result expected =
+        new Result(
+            null,
+            query.n(),
+            query.k(),
+            query.variant().label(),
+            reference.time(query.n()),
+            reference.path(query.n()),
+            null,
+            null);
     assertThat(solve(solver, query)).isEqualTo(expected);
   }
 
-  private static Result solve(Solver solver, Query query) { return solver.solve(query.n(), query.k(), query.variant()).toResult(query, null); }
+  private static Result solve(Solver solver, Query query) {
+    return solver.solve(query.n(), query.k(), query.variant()).toResult(query, null);
+  }
 }

@@ -1,0 +1,147 @@
+package dev.hideseek.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hideseek.producer.internal.audit.AnswerChecker;
+import dev.hideseek.producer.internal.load.Workload;
+import dev.hideseek.schemas.Query;
+import dev.hideseek.schemas.Result;
+import dev.hideseek.schemas.ResultSerde;
+import dev.hideseek.schemas.internal.EventWriter;
+import dev.hideseek.testkit.Pipeline;
+import dev.hideseek.testkit.Wait;
+import java.time.Duration;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.Deserializer;
+
+/**
+ * Sends numbered, keyed queries at a steady rate, every hundredth one bad, and judges the outcomes.
+ */
+final class Feed implements AutoCloseable {
+  record Verdict(int sent, int lost, int duplicated, int wrong, int outOfOrder) {}
+
+  private final Pipeline pipeline;
+  private final CompletableFuture<Void> sending;
+  private volatile boolean stopping;
+  private volatile Exception failure;
+  private volatile int sent;
+
+  Feed(Pipeline pipeline, int perSecond) {
+    this.pipeline = pipeline;
+    sending =
+        CompletableFuture.runAsync(() -> send(perSecond), task -> new Thread(task, "feed").start());
+  }
+
+  int sent() {
+    return sent;
+  }
+
+  @Override
+  public void close() {
+    stopping = true;
+    sending.join();
+    assertThat(failure).as("a failed send").isNull();
+  }
+
+  /** Stops, waits for the processors, and demands the guarantees. */
+  Verdict assertGuaranteesHeld() {
+    close();
+    Wait.until("a lag of 0", Duration.ofMinutes(2 + sent / 1_000_000), () -> pipeline.lag() == 0);
+    Verdict verdict = judge();
+    assertThat(verdict).isEqualTo(new Verdict(sent, 0, 0, 0, 0));
+    assertThat(sent).isGreaterThan(100);
+    return verdict;
+  }
+
+  private void send(int perSecond) {
+    long start = System.nanoTime();
+    try (Producer<byte[], byte[]> producer =
+        pipeline.producer(
+            Map.of(
+                "delivery.timeout.ms",
+                600_000,
+                "max.block.ms",
+                600_000,
+                "request.timeout.ms",
+                5_000,
+                "linger.ms",
+                20,
+                "batch.size",
+                65_536,
+                "metadata.max.age.ms",
+                2_000))) {
+      for (int id = 0; !stopping; sent = ++id) {
+        if (id % 50 == 0) {
+          LockSupport.parkNanos(start + id * 1_000_000_000L / perSecond - System.nanoTime());
+        }
+        byte[] value = isBad(id) ? ("bad " + id).getBytes(UTF_8) : EventWriter.toBytes(query(id));
+        var unused =
+            producer.send(
+                new ProducerRecord<>(pipeline.topics().queries(), key(id).getBytes(UTF_8), value),
+                (place, error) -> {
+                  if (error != null) {
+                    failure = error;
+                  }
+                });
+      }
+    }
+  }
+
+  private Verdict judge() {
+    BitSet seen = new BitSet();
+    AtomicInteger outcomes = new AtomicInteger();
+    AtomicInteger wrong = new AtomicInteger();
+    AtomicInteger outOfOrder = new AtomicInteger();
+    Map<String, Integer> lastIds = new HashMap<>();
+    AnswerChecker checker = new AnswerChecker();
+    Deserializer<Result> json = new ResultSerde().deserializer();
+    pipeline.scan(
+        pipeline.topics().results(),
+        record -> {
+          Result result = json.deserialize(record.topic(), record.value());
+          int id = Integer.parseInt(result.id());
+          seen.set(id);
+          outcomes.incrementAndGet();
+          wrong.addAndGet(
+              isBad(id)
+                      || checker.fault(query(id), result) != null
+                      || !key(id).equals(new String(record.key(), UTF_8))
+                  ? 1
+                  : 0);
+          Integer last = lastIds.put(key(id) + "/" + result.source().partition(), id);
+          outOfOrder.addAndGet(last != null && last > id ? 1 : 0);
+        });
+    pipeline.scan(
+        pipeline.topics().deadLetters(),
+        letter -> {
+          seen.set(Integer.parseInt(new String(letter.value(), UTF_8).substring("bad ".length())));
+          outcomes.incrementAndGet();
+        });
+    return new Verdict(
+        sent,
+        sent - seen.cardinality(),
+        outcomes.get() - seen.cardinality(),
+        wrong.get(),
+        outOfOrder.get());
+  }
+
+  private static Query query(int id) {
+    return Workload.COMPACT.query(1, id).withId(Integer.toString(id));
+  }
+
+  private static String key(int id) {
+    return "key" + id % 64;
+  }
+
+  private static boolean isBad(int id) {
+    return id % 100 == 99;
+  }
+}

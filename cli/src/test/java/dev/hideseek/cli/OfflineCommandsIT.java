@@ -1,0 +1,177 @@
+package dev.hideseek.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hideseek.broker.internal.KafkaNode;
+import dev.hideseek.testkit.Wait;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What works, or fails well, with no Kafka. */
+class OfflineCommandsIT {
+  @TempDir Path folder;
+
+  @Test
+  void solvePrintsTheJudgesFormat() throws Exception {
+    assertThat(new Hideseek("solve").withInput("5 17\n"))
+        .isEqualTo(new Hideseek.Ended(0, "4\n5 4 8 16 17\n", ""));
+    assertThat(Hideseek.run("solve", 5, 17).out()).isEqualTo("4\n5 4 8 16 17\n");
+    assertThat(Hideseek.run("solve", 5, 17, "--variant", 13549).out()).isEqualTo("2\n");
+    assertThat(Hideseek.run("solve", -1, 17))
+        .isEqualTo(
+            new Hideseek.Ended(
+                1,
+                "error: out-of-range\n",
+                "hideseek: n is \"-1\"; it must be from 0 to 100000\n"));
+  }
+
+  @Test
+  void solveLoadsNoKafkaClass() throws Exception {
+    String loaded =
+        new Hideseek("solve", "--output", "json")
+            .env("JAVA_OPTS", "-Xlog:class+load")
+            .withInput("5 17")
+            .out();
+    assertThat(loaded).contains("PrunedSolver").doesNotContain("org.apache.kafka");
+  }
+
+  @Test
+  void outputLinesUpWithAFileThatHasABadLine() throws Exception {
+    Path file =
+        Files.writeString(folder.resolve("q.csv"), "id,n,k\n=1+1,5,17\n\"a,\"\"b\",5,\u001b[2J\n");
+    Hideseek.Ended ended = Hideseek.run("solve", file, "--output", "csv").expect(1);
+    assertThat(ended.out().lines())
+        .satisfiesExactly(
+            header ->
+                assertThat(header)
+                    .isEqualTo("id,n,k,variant,time,path,waypoints,errorCode,errorMessage"),
+            row -> assertThat(row).isEqualTo("'=1+1,5,17,standard,4,5 4 8 16 17,,,"),
+            row -> assertThat(row).startsWith("\"a,\"\"b\",,,,,,,invalid-field,"));
+    assertThat(ended.err()).startsWith(file + ":3: k is \"\\u001b[2J\"");
+  }
+
+  @Test
+  void aPipeIsAnsweredAsItComesAndMayBeClosedEarly() throws Exception {
+    String script = "yes 5 17 | \"$0\" solve | head -1";
+    assertThat(new Hideseek().through("sh", "-c", script, Hideseek.SCRIPT).withInput(""))
+        .isEqualTo(new Hideseek.Ended(0, "4\n", ""));
+    Process solve = new ProcessBuilder(Hideseek.SCRIPT.toString(), "solve").start();
+    try {
+      solve.getOutputStream().write("5 17\n".getBytes(UTF_8));
+      solve.getOutputStream().flush();
+      Wait.until("an answer before the input ends", () -> solve.getInputStream().available() > 0);
+      assertThat(solve.inputReader(UTF_8).readLine()).isEqualTo("4");
+    } finally {
+      solve.destroyForcibly();
+    }
+  }
+
+  @Test
+  void aFlagBeatsTheEnvironment() throws Exception {
+    assertThat(
+            new Hideseek("solve", 5, 17)
+                .env("HIDESEEK_VARIANT", 13549)
+                .env("HIDESEEK_OUTPUT", "tcp://10.0.0.1:80")
+                .withInput("")
+                .out())
+        .isEqualTo("2\n");
+    assertThat(
+            new Hideseek("solve", 5, 17, "--variant", 1697)
+                .env("HIDESEEK_VARIANT", 13549)
+                .withInput("")
+                .out())
+        .isEqualTo("4\n");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      solve absent.csv                                  | cannot read absent.csv: no such file
+      solve 5 17 --variant fastest                      | it must be standard
+      serve --timeout 5                                 | write it as 500ms, 30s or 5m
+      serve --results-topic hideseek.queries            | must differ
+      serve --command-property acks=1                   | acks is refused
+      serve --comand-property ssl.key.password=hunter2  | ssl.key.password=[hidden]
+      serve --command-config absent.properties          | cannot read absent.properties
+      load --find-max                                   | needs --max-p99
+      dead-letters                                      | Missing required subcommand
+      """)
+  void aMistakeIsNamed(String command, String message) throws Exception {
+    assertThat(Hideseek.run(List.of(command.split(" ", -1))).expect(2).err())
+        .contains(message)
+        .doesNotContain("hunter2");
+  }
+
+  @Test
+  void aFlagBeatsAPropertyWhichBeatsTheFile() throws Exception {
+    Path file =
+        Files.writeString(
+            folder.resolve("client.properties"),
+            "\ufeffbootstrap.servers=127.0.0.1:" + KafkaNode.freePort() + "\r\n");
+    String property = "127.0.0.1:" + KafkaNode.freePort();
+    String flag = "127.0.0.1:" + KafkaNode.freePort();
+    List<Object> ask = List.of("ask", 5, 17, "--timeout", "200ms", "--command-config", file);
+    assertThat(Hideseek.run(ask).expect(3).err()).contains("Kafka at 127.0.0.1:", "did not answer");
+    assertThat(
+            Hideseek.run(ask, "--command-property", "bootstrap.servers=" + property)
+                .expect(3)
+                .err())
+        .contains(property);
+    assertThat(
+            Hideseek.run(
+                    ask,
+                    "--command-property",
+                    "bootstrap.servers=" + property,
+                    "--bootstrap-server",
+                    flag)
+                .expect(3)
+                .err())
+        .contains(flag);
+  }
+
+  @Test
+  void thePackageRunsFromAnywhereAndLeavesNothingBehind() throws Exception {
+    Path unpacked = Files.createDirectory(folder.resolve("with spaces"));
+    Path temporary = Files.createDirectory(folder.resolve("tmp"));
+    String name = Hideseek.run("--version").out().strip().replace(' ', '-');
+    new Hideseek()
+        .through(
+            "sh",
+            "-c",
+            "tar -xzf \"$0\" -C \"$1\" && chmod -R a-w \"$1\"",
+            "target/" + name + ".tar.gz",
+            unpacked)
+        .withInput("")
+        .expect(0);
+    Path link =
+        Files.createSymbolicLink(
+            folder.resolve("link"), folder.relativize(unpacked.resolve(name + "/bin/hideseek")));
+    Hideseek.Ended ended =
+        new Hideseek("run", unpacked.resolve(name + "/examples/queries.jsonl"))
+            .through(link)
+            .env("JAVA_OPTS", "-Djava.io.tmpdir=" + temporary)
+            .withInput("")
+            .expect(0);
+    assertThat(ended.err()).isEmpty();
+    assertThat(temporary).isEmptyDirectory();
+    String timeless = "\"timestamp\":\\d+";
+    assertThat(Files.readString(Hideseek.PROJECT.resolve("README.md")).replaceAll(timeless, ""))
+        .as("the README shows the real output")
+        .contains(ended.out().replaceAll(timeless, ""));
+    new Hideseek().through("chmod", "-R", "u+w", unpacked).withInput("").expect(0);
+  }
+
+  @Test
+  void aMissingJavaIsNamed() throws Exception {
+    assertThat(new Hideseek("--version").env("JAVA_HOME", folder).withInput("").expect(2).err())
+        .contains("JDK 17 or later");
+  }
+}

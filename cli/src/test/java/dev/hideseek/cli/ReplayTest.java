@@ -1,0 +1,53 @@
+package dev.hideseek.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hideseek.producer.internal.Replay;
+import dev.hideseek.schemas.internal.EventHeaders;
+import dev.hideseek.testkit.Wait;
+import java.util.List;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.Test;
+
+class ReplayTest extends PipelineFixture {
+  @Test
+  void eachDeadLetterThatIsNowValidIsReplayedOnceWithoutItsErrorHeaders() {
+    pipeline.configure(topics.results(), "max.message.bytes", 1_000);
+    pipeline.configure(topics.deadLetters(), "max.message.bytes", 1_000);
+    String longPath = "{\"n\":1000,\"k\":0}";
+    ProducerRecord<byte[], byte[]> traced = pipeline.query("key", longPath);
+    traced.headers().add(EventHeaders.of("traceparent", "t"));
+    pipeline.send(
+        List.of(
+            traced,
+            pipeline.query(null, "bad"),
+            pipeline.query(null, longPath + " ".repeat(2_000))));
+    drain();
+    assertThat(replay()).isEqualTo(new Replay.Counts(1, 1, 1));
+    assertThat(replay()).isEqualTo(new Replay.Counts(0, 0, 0));
+
+    drain();
+    assertThat(pipeline.deadLetters())
+        .hasSize(4)
+        .last()
+        .satisfies(again -> assertThat(again.headers()).hasSize(1 + 5));
+    pipeline.configure(topics.results(), "max.message.bytes", 100_000);
+    assertThat(replay()).isEqualTo(new Replay.Counts(1, 0, 0));
+    drain();
+    assertThat(pipeline.read(topics.results()))
+        .singleElement()
+        .satisfies(
+            result -> {
+              assertThat(result.key()).isEqualTo(traced.key());
+              assertThat(result.headers()).containsExactly(EventHeaders.of("traceparent", "t"));
+            });
+  }
+
+  /** A commit returns before its markers are written, so this first reads past them. */
+  private Replay.Counts replay() {
+    topics.all().forEach(pipeline::read);
+    Replay.Counts counts = new Replay(connection(Wait.LIMIT), topics, pipeline.group()).run();
+    pipeline.read(topics.queries());
+    return counts;
+  }
+}

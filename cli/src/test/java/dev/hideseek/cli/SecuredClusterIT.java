@@ -1,0 +1,231 @@
+package dev.hideseek.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hideseek.broker.internal.KafkaNode;
+import dev.hideseek.schemas.Topics;
+import dev.hideseek.schemas.internal.EventHeaders;
+import dev.hideseek.testkit.ChildProcess;
+import dev.hideseek.testkit.Pipeline;
+import dev.hideseek.testkit.Wait;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Properties;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.acl.AccessControlEntry;
+import org.apache.kafka.common.acl.AclBinding;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.acl.AclPermissionType;
+import org.apache.kafka.common.resource.PatternType;
+import org.apache.kafka.common.resource.ResourcePattern;
+import org.apache.kafka.common.resource.ResourceType;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A real broker with SASL, TLS and ACLs. The user gets exactly the ACLs that the docs list. */
+class SecuredClusterIT {
+  private static final String PASSWORD = "pw-4711-secret";
+  private static final String PLAIN =
+      "org.apache.kafka.common.security.plain.PlainLoginModule required ";
+
+  @TempDir static Path folder;
+  private static KafkaNode broker;
+  private static int openPort;
+  private static int securePort;
+
+  private Pipeline pipeline;
+  private Topics topics;
+
+  @BeforeAll
+  static void startBroker() throws Exception {
+    Path keys = folder.resolve("keys.p12");
+    new Hideseek(
+            "-genkeypair",
+            "-keyalg",
+            "EC",
+            "-dname",
+            "CN=localhost",
+            "-ext",
+            "san=ip:127.0.0.1",
+            "-keystore",
+            keys,
+            "-storepass",
+            PASSWORD)
+        .through(Path.of(System.getProperty("java.home"), "bin", "keytool"))
+        .withInput("")
+        .expect(0);
+    openPort = KafkaNode.freePort();
+    securePort = KafkaNode.freePort();
+    Properties settings =
+        KafkaNode.settings(folder.resolve("data"), openPort, KafkaNode.freePort());
+    settings.put("listeners", settings.get("listeners") + ",SASL_SSL://127.0.0.1:" + securePort);
+    settings.put("sasl.enabled.mechanisms", "PLAIN");
+    settings.put(
+        "listener.name.sasl_ssl.plain.sasl.jaas.config", PLAIN + "user_app=\"" + PASSWORD + "\";");
+    settings.put("ssl.keystore.location", keys.toString());
+    settings.put("ssl.keystore.password", PASSWORD);
+    settings.put(
+        "authorizer.class.name", "org.apache.kafka.metadata.authorizer.StandardAuthorizer");
+    settings.put("super.users", "User:ANONYMOUS");
+    broker = new KafkaNode(settings);
+  }
+
+  @AfterAll
+  static void stopBroker() {
+    broker.close();
+  }
+
+  @BeforeEach
+  void createTopics() {
+    pipeline = new Pipeline("127.0.0.1:" + openPort, 1);
+    topics = pipeline.topics();
+  }
+
+  @AfterEach
+  void closePipeline() {
+    pipeline.close();
+  }
+
+  @Test
+  void everyCommandWorksWithTheLeastAclsAndLogsNoSecret() throws Exception {
+    allowServing();
+    List<String> flags = flags(PASSWORD);
+    List<String> group = List.of("--group", pipeline.group());
+    try (ChildProcess serve = new Hideseek("serve", flags, group, "--log-level", "debug").start()) {
+      allow(ResourceType.TOPIC, topics.queries(), AclOperation.WRITE);
+      allow(ResourceType.TOPIC, topics.results(), AclOperation.READ);
+      allow(ResourceType.TOPIC, topics.deadLetters(), AclOperation.READ);
+      allow(ResourceType.GROUP, pipeline.group() + "-replay", AclOperation.READ);
+      pipeline.send("bad");
+      Hideseek.Ended ask = Hideseek.run("ask", 5, 17, flags, "--log-level", "debug").expect(0);
+      assertThat(ask.out()).isEqualTo("4\n5 4 8 16 17\n");
+      new Hideseek("send", "-", flags).withInput("1 2").expect(0);
+      Hideseek.run("load", "--num-records", 10, "--throughput", -1, flags).expect(0);
+      Hideseek.run("audit", flags, group).expect(0);
+      assertThat(Hideseek.run("dead-letters", "list", flags).expect(0).out()).contains("malformed");
+      assertThat(Hideseek.run("dead-letters", "replay", flags, group).expect(0).err())
+          .contains("1 still invalid");
+      assertThat(serve.err() + ask.err())
+          .contains("sasl.jaas.config = [hidden]")
+          .doesNotContain(PASSWORD);
+    }
+  }
+
+  @Test
+  void aWrongPasswordIsOneLine() throws Exception {
+    assertThat(Hideseek.run("serve", flags("wrong-4711")).expect(3).err())
+        .contains("refuses the login")
+        .doesNotContain("4711")
+        .hasLineCount(1);
+  }
+
+  @Test
+  void eachMissingAclIsOneLine() throws Exception {
+    Callable<String> serve =
+        () ->
+            Hideseek.run(
+                    "serve", flags(PASSWORD), "--group", pipeline.group(), "--log-level", "warn")
+                .expect(3)
+                .err();
+    assertThat(serve.call())
+        .contains("denies access to the topic " + topics.queries())
+        .hasLineCount(1);
+    allowTopics();
+    assertThat(serve.call())
+        .contains("an ACL is missing")
+        .containsIgnoringCase("group")
+        .hasLineCount(1);
+    allow(ResourceType.GROUP, pipeline.group(), AclOperation.READ);
+    assertThat(serve.call())
+        .contains("an ACL is missing")
+        .containsIgnoringCase("transactional")
+        .hasLineCount(1);
+    assertThat(Hideseek.run("ask", 5, 17, flags(PASSWORD)).expect(3).err())
+        .contains("denies access to the topic")
+        .hasLineCount(1);
+  }
+
+  @Test
+  void hiddenLimitsAreLearnedAndAForbiddenReplyIsSkipped() throws Exception {
+    allowServing();
+    pipeline.configure(topics.results(), "max.message.bytes", 2_000);
+    pipeline.configure(topics.deadLetters(), "max.message.bytes", 2_000);
+    String replies = pipeline.create("replies", 1);
+    allow(ResourceType.TOPIC, replies, AclOperation.DESCRIBE);
+    ProducerRecord<byte[], byte[]> asking = pipeline.query(null, PipelineFixture.GOOD);
+    asking.headers().add(EventHeaders.of("kafka_replyTopic", replies));
+    pipeline.send(Collections.nCopies(1_000, asking));
+    pipeline.send(
+        "{\"n\":20000,\"k\":0}",
+        new BigInteger(40_000, new Random(1)).toString(32),
+        PipelineFixture.GOOD);
+    assertThat(
+            Hideseek.run(
+                    "serve",
+                    "--until-drained",
+                    "--reply-topics",
+                    ".*",
+                    flags(PASSWORD),
+                    "--group",
+                    pipeline.group())
+                .expect(0)
+                .err())
+        .contains("1,001 results and 2 dead letters");
+    assertThat(pipeline.deadLetters())
+        .extracting(letter -> Pipeline.header(letter, "hideseek.error.code"))
+        .containsExactly("undeliverable", "malformed");
+  }
+
+  private void allowServing() {
+    allowTopics();
+    allow(ResourceType.GROUP, pipeline.group(), AclOperation.READ);
+    allow(ResourceType.TRANSACTIONAL_ID, pipeline.group() + "-", AclOperation.WRITE);
+  }
+
+  private void allowTopics() {
+    allow(ResourceType.TOPIC, topics.queries(), AclOperation.READ);
+    allow(ResourceType.TOPIC, topics.results(), AclOperation.WRITE);
+    allow(ResourceType.TOPIC, topics.deadLetters(), AclOperation.WRITE);
+  }
+
+  private void allow(ResourceType type, String name, AclOperation operation) {
+    PatternType match =
+        type == ResourceType.TRANSACTIONAL_ID ? PatternType.PREFIXED : PatternType.LITERAL;
+    AclBinding acl =
+        new AclBinding(
+            new ResourcePattern(type, name, match),
+            new AccessControlEntry("User:app", "*", operation, AclPermissionType.ALLOW));
+    Wait.forAnswer(pipeline.admin().createAcls(List.of(acl)).all());
+    Wait.until(
+        "the ACL",
+        () -> !Wait.forAnswer(pipeline.admin().describeAcls(acl.toFilter()).values()).isEmpty());
+  }
+
+  private List<String> flags(String password) throws IOException {
+    Path file =
+        Files.write(
+            Files.createTempFile(folder, "client", ".properties"),
+            List.of(
+                "bootstrap.servers=127.0.0.1:" + securePort,
+                "security.protocol=SASL_SSL",
+                "sasl.mechanism=PLAIN",
+                "sasl.jaas.config=" + PLAIN + "username=\"app\" password=\"" + password + "\";",
+                "ssl.truststore.location=" + folder.resolve("keys.p12"),
+                "ssl.truststore.password=" + PASSWORD));
+    List<String> flags = new ArrayList<>(pipeline.topicFlags());
+    flags.set(0, "--command-config");
+    flags.set(1, file.toString());
+    return flags;
+  }
+}

@@ -1,0 +1,33 @@
+package dev.hideseek.cli.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import picocli.CommandLine;
+
+class HelpTest {
+  @Test
+  void everyCommandShowsAnExampleAndTheManualNamesEveryFlag() throws IOException {
+    String manual = Files.readString(Path.of("../docs/commands.md"));
+    for (CommandLine command : withSubcommands(Main.commandLine()).toList()) {
+      assertThat(command.getUsageMessage())
+          .containsPattern("Example:\\R  .*hideseek ")
+          .doesNotContain("${");
+      assertThat(manual).contains(command.getCommandName());
+      command
+          .getCommandSpec()
+          .options()
+          .forEach(option -> assertThat(manual).contains(option.longestName()));
+    }
+  }
+
+  private static Stream<CommandLine> withSubcommands(CommandLine command) {
+    return Stream.concat(
+        Stream.of(command),
+        command.getSubcommands().values().stream().flatMap(HelpTest::withSubcommands));
+  }
+}
