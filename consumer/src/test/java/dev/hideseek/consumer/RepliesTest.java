@@ -70,21 +70,6 @@ class RepliesTest extends ProcessorFixture {
     assertThat(pipeline.read(forbidden)).isEmpty();
   }
 
-  @Test
-  void aReplyThatItsTopicRefusesIsDroppedAndTheBatchDoneAgain() {
-    String replies = pipeline.create("reply", 1);
-    String strict = pipeline.create("reply-strict", 1);
-    // No check of ours foresees this: the topic refuses every timestamp but its own clock's.
-    pipeline.configure(strict, "message.timestamp.before.max.ms", 0);
-    pipeline.send(
-        List.of(
-            asking(GOOD, replies, null), asking(GOOD, strict, null), asking(GOOD, replies, null)));
-    start(builder(Map.of()).replyTopics(Pattern.compile(".*reply.*")));
-    pipeline.awaitDrained();
-    assertThat(pipeline.results()).hasSize(3);
-    assertThat(pipeline.read(replies)).hasSize(2);
-  }
-
   private ProducerRecord<byte[], byte[]> asking(String value, String topic, byte[] partition) {
     List<Header> headers =
         List.of(

@@ -48,22 +48,27 @@ import org.jspecify.annotations.Nullable;
 public final class Pipeline implements AutoCloseable {
   private final String address;
   private final String group = "test-" + UUID.randomUUID().toString().substring(0, 8);
-  private final Topics topics = new Topics(group + ".queries", group + ".results", group + ".dead");
+  private final Topics topics;
   private final Admin admin;
 
   /** The dead-letter topic has one partition, so that the counts always differ. */
   public Pipeline(String address, int partitions) {
+    this(address, partitions, null);
+  }
+
+  private Pipeline(String address, int partitions, @Nullable String queries) {
     this.address = address;
     admin = Admin.create(properties());
-    Wait.forAnswer(
-        admin
-            .createTopics(
-                List.of(
-                    newTopic(topics.queries(), partitions),
-                    newTopic(topics.results(), partitions),
-                    newTopic(topics.deadLetters(), 1)))
-            .all());
-    topics.all().forEach(this::awaitLeaders);
+    topics =
+        new Topics(
+            queries != null ? queries : create("queries", partitions),
+            create("results", partitions),
+            create("dead", 1));
+  }
+
+  /** Returns a fresh group and fresh outputs for the queries of this pipeline. */
+  public Pipeline withSameQueries() {
+    return new Pipeline(address, partitions(topics.queries()).size(), topics.queries());
   }
 
   public Map<String, Object> properties() {

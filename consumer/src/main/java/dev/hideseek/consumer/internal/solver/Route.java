@@ -68,16 +68,18 @@ public final class Route {
   }
 
   public Result toResult(Query query, @Nullable Source source) {
-    Positions path = query.pathFormat() == PathFormat.FULL ? new Positions(expand()) : null;
+    Positions path = query.pathFormat() == PathFormat.FULL ? new Positions(toPath()) : null;
     Positions brief =
-        query.pathFormat() == PathFormat.WAYPOINTS
-            ? new Positions(Arrays.copyOf(waypoints, size))
-            : null;
+        query.pathFormat() == PathFormat.WAYPOINTS ? new Positions(toWaypoints()) : null;
     return new Result(
         query.id(), query.n(), query.k(), query.variant().label(), time, path, brief, source);
   }
 
-  private int[] expand() {
+  public int[] toWaypoints() {
+    return Arrays.copyOf(waypoints, size);
+  }
+
+  public int[] toPath() {
     int length = 1;
     for (int i = 1; i < size; i++) {
       length += jumpsTo(i) ? 1 : Math.abs(waypoints[i] - waypoints[i - 1]);

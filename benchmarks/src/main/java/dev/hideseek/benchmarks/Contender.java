@@ -1,0 +1,60 @@
+package dev.hideseek.benchmarks;
+
+import dev.hideseek.benchmarks.peers.BareLoop;
+import dev.hideseek.benchmarks.peers.PlainLoop;
+import dev.hideseek.benchmarks.peers.SpringJob;
+import dev.hideseek.benchmarks.peers.StreamsJob;
+import dev.hideseek.producer.internal.load.Workload;
+import dev.hideseek.testkit.ChildProcess;
+import dev.hideseek.testkit.Pipeline;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** Those that do the job, each with one thread, exactly once, in a JVM of its own. */
+enum Contender {
+  HIDESEEK,
+  BARE,
+  STREAMS,
+  SPRING,
+  PLAIN,
+  STREAMS_AT_10_MS;
+
+  /** Those of the start script. */
+  private static final List<String> JVM_FLAGS =
+      List.of("-XX:+UseParallelGC", "-XX:MaxNewSize=128m");
+
+  static ProcessBuilder hideseek(List<String> flags, String... command) {
+    return new ProcessBuilder(
+        Stream.of(List.of("./hideseek"), List.of(command), flags).flatMap(List::stream).toList());
+  }
+
+  ChildProcess start(Pipeline pipeline, Workload workload) throws IOException {
+    List<String> job =
+        new ArrayList<>(
+            List.of(
+                String.valueOf(pipeline.properties().get("bootstrap.servers")),
+                pipeline.group(),
+                workload.name()));
+    job.addAll(pipeline.topics().all());
+    return switch (this) {
+      case HIDESEEK -> new ChildProcess(hideseek(pipeline.groupFlags(), "serve", "--threads", "1"));
+      case BARE -> ChildProcess.java(JVM_FLAGS, BareLoop.class, job);
+      case STREAMS -> ChildProcess.java(JVM_FLAGS, StreamsJob.class, job);
+      case SPRING -> ChildProcess.java(JVM_FLAGS, SpringJob.class, job);
+      case PLAIN -> ChildProcess.java(JVM_FLAGS, PlainLoop.class, job);
+      case STREAMS_AT_10_MS ->
+          ChildProcess.java(
+              Stream.concat(JVM_FLAGS.stream(), Stream.of("-Dcommit.interval.ms=10")).toList(),
+              StreamsJob.class,
+              job);
+    };
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT).replace('_', ' ');
+  }
+}

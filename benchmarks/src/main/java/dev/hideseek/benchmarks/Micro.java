@@ -1,0 +1,87 @@
+package dev.hideseek.benchmarks;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.hideseek.producer.internal.load.Workload;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.profile.GCProfiler;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.TimeValue;
+import org.openjdk.jmh.runner.options.VerboseMode;
+
+/** Runs the JMH benchmarks and compares them. */
+final class Micro {
+  private final Map<String, Double> nanos = new HashMap<>();
+  private final Map<String, Double> bytes = new HashMap<>();
+
+  private Micro() {}
+
+  static void run(Targets targets) throws RunnerException {
+    Micro micro = new Micro();
+    micro.measure();
+    targets.atLeast(
+        "JMH, compact: pruned against bfs", micro.ratio("bfs compact", "pruned compact"), 5_000);
+    targets.atLeast(
+        "JMH, compact: bfs against fresh arrays",
+        micro.ratio("freshArrays compact", "bfs compact"),
+        3);
+    // JMH's own bookkeeping shows as a fraction of a byte; the smallest object has 16.
+    targets.atMost(
+        "JMH: bytes that a search allocates",
+        Math.max(
+            requireNonNull(micro.bytes.get("pruned compact")),
+            requireNonNull(micro.bytes.get("bfs compact"))),
+        1);
+    for (Workload workload : Workload.values()) {
+      targets.atLeast(
+          "JMH, " + workload + ": record to bytes against databind",
+          micro.ratio("databind " + workload, "hideseek " + workload),
+          workload == Workload.LONG ? 10 : 2);
+    }
+  }
+
+  private void measure() throws RunnerException {
+    Table table = new Table("JMH", "ns each", "bytes allocated");
+    for (RunResult result :
+        new Runner(
+                new OptionsBuilder()
+                    .mode(Mode.AverageTime)
+                    .timeUnit(NANOSECONDS)
+                    .forks(1)
+                    .jvmArgs("-XX:+UseParallelGC", "-XX:MaxNewSize=128m")
+                    .warmupIterations(3)
+                    .warmupTime(TimeValue.seconds(1))
+                    .measurementIterations(3)
+                    .measurementTime(TimeValue.seconds(2))
+                    .addProfiler(GCProfiler.class)
+                    .shouldFailOnError(true)
+                    .verbosity(VerboseMode.SILENT)
+                    .build())
+            .run()) {
+      String name =
+          result.getPrimaryResult().getLabel()
+              + " "
+              + result.getParams().getParam("workload").toLowerCase(Locale.ROOT);
+      double allocated =
+          requireNonNull(result.getSecondaryResults().get("gc.alloc.rate.norm")).getScore();
+      nanos.put(name, result.getPrimaryResult().getScore());
+      bytes.put(name, allocated);
+      table.add(
+          name,
+          Samples.format(result.getPrimaryResult().getScore()),
+          Samples.format(Math.floor(allocated)));
+    }
+    table.print();
+  }
+
+  private double ratio(String slow, String fast) {
+    return requireNonNull(nanos.get(slow)) / requireNonNull(nanos.get(fast));
+  }
+}

@@ -1,0 +1,5 @@
+/** JMH benchmarks. */
+@NullMarked
+package dev.hideseek.benchmarks.micro;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,71 @@
+package dev.hideseek.benchmarks.peers;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.hideseek.producer.internal.load.Workload;
+import dev.hideseek.schemas.Source;
+import dev.hideseek.schemas.internal.EventWriter;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+
+/** The ceiling: our clients and our commit interval, sending ready-made results without a look. */
+public final class BareLoop {
+  private static final long TRANSACTION_NANOS = MILLISECONDS.toNanos(100);
+
+  private BareLoop() {}
+
+  public static void main(String[] args) {
+    Job job = Job.of(args);
+    byte[][] results = readyMade(job);
+    try (Consumer<byte[], ByteBuffer> consumer = job.connection().consumer(job.consumerConfig());
+        Producer<byte[], byte[]> producer = job.connection().producer(job.producerConfig())) {
+      producer.initTransactions();
+      consumer.subscribe(List.of(job.topics().queries()));
+      Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
+      for (int sent = 0; ; offsets.clear()) {
+        producer.beginTransaction();
+        for (long due = System.nanoTime() + TRANSACTION_NANOS;
+            offsets.isEmpty() || System.nanoTime() < due; ) {
+          ConsumerRecords<byte[], ByteBuffer> records = consumer.poll(Duration.ofMillis(100));
+          for (ConsumerRecord<byte[], ByteBuffer> record : records) {
+            var unused =
+                producer.send(
+                    new ProducerRecord<>(
+                        job.topics().results(),
+                        record.key(),
+                        results[sent++ & (results.length - 1)]));
+          }
+          offsets.putAll(records.nextOffsets());
+        }
+        producer.flush();
+        producer.sendOffsetsToTransaction(offsets, consumer.groupMetadata());
+        producer.commitTransaction();
+      }
+    }
+  }
+
+  /** Real results, and enough of them that compression finds no repeats. */
+  private static byte[][] readyMade(Job job) {
+    Databind databind = new Databind();
+    byte[][] results = new byte[job.workload() == Workload.LONG ? 1 << 11 : 1 << 13][];
+    long now = System.currentTimeMillis();
+    Arrays.setAll(
+        results,
+        i ->
+            databind.answer(
+                EventWriter.toBytes(job.workload().query(1, 4L * (1_000_000 + i))),
+                new Source(job.topics().queries(), 0, 1_000_000L + i, now + i / 300)));
+    return results;
+  }
+}

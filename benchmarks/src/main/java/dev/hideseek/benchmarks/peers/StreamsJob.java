@@ -1,0 +1,76 @@
+package dev.hideseek.benchmarks.peers;
+
+import dev.hideseek.schemas.Source;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.processor.api.ContextualProcessor;
+import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.streams.processor.api.RecordMetadata;
+
+/** Kafka Streams with exactly_once_v2, on its lightest API. */
+public final class StreamsJob {
+  private StreamsJob() {}
+
+  public static void main(String[] args) {
+    Job job = Job.of(args);
+    Map<String, Object> config =
+        new HashMap<>(
+            Map.of(
+                "bootstrap.servers",
+                job.address(),
+                "application.id",
+                job.group(),
+                "processing.guarantee",
+                "exactly_once_v2"));
+    job.consumerConfig()
+        .forEach((name, value) -> config.put(StreamsConfig.consumerPrefix(name), value));
+    job.producerConfig()
+        .forEach((name, value) -> config.put(StreamsConfig.producerPrefix(name), value));
+    config
+        .keySet()
+        .removeIf(
+            name ->
+                name.matches(
+                    "(consumer|producer)\\.((client|group|transactional)\\.id|bootstrap.servers|group.protocol)"));
+    config.put("consumer.max.poll.records", Job.FRAMEWORK_POLL);
+    // Below a poll's size, Streams would keep pausing the partitions and throwing fetches away.
+    config.put("buffered.records.per.partition", 2 * Job.FRAMEWORK_POLL);
+    config.put("commit.interval.ms", Long.getLong("commit.interval.ms", 100));
+    Topology topology =
+        new Topology()
+            .addSource(
+                "queries",
+                new ByteArrayDeserializer(),
+                new ByteArrayDeserializer(),
+                job.topics().queries())
+            .addProcessor("solve", Solve::new, "queries")
+            .addSink(
+                "results",
+                job.topics().results(),
+                new ByteArraySerializer(),
+                new ByteArraySerializer(),
+                "solve");
+    new KafkaStreams(topology, new StreamsConfig(config)).start();
+  }
+
+  private static final class Solve extends ContextualProcessor<byte[], byte[], byte[], byte[]> {
+    private final Databind databind = new Databind();
+
+    @Override
+    public void process(Record<byte[], byte[]> record) {
+      RecordMetadata place = context().recordMetadata().orElseThrow();
+      context()
+          .forward(
+              record.withValue(
+                  databind.answer(
+                      record.value(),
+                      new Source(
+                          place.topic(), place.partition(), place.offset(), record.timestamp()))));
+    }
+  }
+}
