@@ -70,8 +70,10 @@ class SecuredClusterIT {
     Properties settings =
         KafkaNode.settings(folder.resolve("data"), openPort, KafkaNode.freePort());
     settings.put("listeners", settings.get("listeners") + ",SASL_SSL://127.0.0.1:" + securePort);
-    settings.put("listener.security.protocol.map", "PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,SASL_SSL:SASL_SSL");
-settings.put("sasl.enabled.mechanisms", "PLAIN");
+    settings.put(
+        "listener.security.protocol.map",
+        "PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,SASL_SSL:SASL_SSL");
+    settings.put("sasl.enabled.mechanisms", "PLAIN");
     settings.put(
         "listener.name.sasl_ssl.plain.sasl.jaas.config", PLAIN + "user_app=\"" + PASSWORD + "\";");
     settings.put("ssl.keystore.location", keys.toString());
@@ -163,13 +165,13 @@ settings.put("sasl.enabled.mechanisms", "PLAIN");
     pipeline.configure(topics.results(), "max.message.bytes", 2_000);
     pipeline.configure(topics.deadLetters(), "max.message.bytes", 2_000);
     String forbidden = pipeline.create("forbidden", 1);
-allow(ResourceType.TOPIC, forbidden, AclOperation.DESCRIBE);
-String small = pipeline.create("small", 1);
-allow(ResourceType.TOPIC, small, AclOperation.WRITE);
-pipeline.configure(small, "max.message.bytes", 500);
-pipeline.send(Collections.nCopies(500, asking(forbidden, PipelineFixture.GOOD)));
-pipeline.send(Collections.nCopies(499, asking(small, PipelineFixture.GOOD)));
-pipeline.send(List.of(asking(small, "{\"n\":300,\"k\":0}")));
+    allow(ResourceType.TOPIC, forbidden, AclOperation.DESCRIBE);
+    String small = pipeline.create("small", 1);
+    allow(ResourceType.TOPIC, small, AclOperation.WRITE);
+    pipeline.configure(small, "max.message.bytes", 500);
+    pipeline.send(Collections.nCopies(500, asking(forbidden, PipelineFixture.GOOD)));
+    pipeline.send(Collections.nCopies(499, asking(small, PipelineFixture.GOOD)));
+    pipeline.send(List.of(asking(small, "{\"n\":300,\"k\":0}")));
     pipeline.send(
         "{\"n\":20000,\"k\":0}",
         new BigInteger(40_000, new Random(1)).toString(32),
@@ -189,14 +191,14 @@ pipeline.send(List.of(asking(small, "{\"n\":300,\"k\":0}")));
     assertThat(pipeline.deadLetters())
         .extracting(letter -> Pipeline.header(letter, "hideseek.error.code"))
         .containsExactly("undeliverable", "malformed");
-assertThat(pipeline.read(small)).hasSize(499);
-}
+    assertThat(pipeline.read(small)).hasSize(499);
+  }
 
-private ProducerRecord<byte[], byte[]> asking(String replyTopic, String query) {
-  ProducerRecord<byte[], byte[]> record = pipeline.query(null, query);
-  record.headers().add(EventHeaders.of("kafka_replyTopic", replyTopic));
-  return record;
-}
+  private ProducerRecord<byte[], byte[]> asking(String replyTopic, String query) {
+    ProducerRecord<byte[], byte[]> record = pipeline.query(null, query);
+    record.headers().add(EventHeaders.of("kafka_replyTopic", replyTopic));
+    return record;
+  }
 
   private void allowServing() {
     allowTopics();
