@@ -33,8 +33,8 @@ public final class Benchmarks implements Callable<Integer> {
   @Option(names = "--rounds", description = "Default: 3.")
   private int rounds = 3;
 
-  @Option(names = "--records", description = "The backlog of small queries. Default: 24 million.")
-  private int records = 24_000_000;
+  @Option(names = "--records", description = "The backlog of small queries. Default: 20 million.")
+  private int records = 20_000_000;
 
   @Option(
       names = "--only",

@@ -1,5 +1,7 @@
 package dev.hideseek.benchmarks;
 
+import dev.hideseek.consumer.internal.processor.ClientSettings;
+
 import dev.hideseek.benchmarks.peers.BareLoop;
 import dev.hideseek.benchmarks.peers.PlainLoop;
 import dev.hideseek.benchmarks.peers.SpringJob;
@@ -20,6 +22,7 @@ enum Contender {
   STREAMS,
   SPRING,
   PLAIN,
+  STREAMS_AT_ITS_DEFAULT_100_MS,
   STREAMS_AT_10_MS;
 
   /** Those of the start script. */
@@ -42,16 +45,17 @@ enum Contender {
     return switch (this) {
       case HIDESEEK -> new ChildProcess(hideseek(pipeline.groupFlags(), "serve", "--threads", "1"));
       case BARE -> ChildProcess.java(JVM_FLAGS, BareLoop.class, job);
-      case STREAMS -> ChildProcess.java(JVM_FLAGS, StreamsJob.class, job);
+      case STREAMS -> streams(ClientSettings.TRANSACTION_MILLIS, job);
       case SPRING -> ChildProcess.java(JVM_FLAGS, SpringJob.class, job);
       case PLAIN -> ChildProcess.java(JVM_FLAGS, PlainLoop.class, job);
-      case STREAMS_AT_10_MS ->
-          ChildProcess.java(
-              Stream.concat(JVM_FLAGS.stream(), Stream.of("-Dcommit.interval.ms=10")).toList(),
-              StreamsJob.class,
-              job);
-    };
-  }
+      case STREAMS_AT_ITS_DEFAULT_100_MS -> streams(100, job);
+case STREAMS_AT_10_MS -> streams(10, job);
+};
+}
+
+private static ChildProcess streams(int commitMillis, List<String> job) throws IOException {
+return ChildProcess.java(Stream.concat(JVM_FLAGS.stream(), Stream.of("-Dcommit.interval.ms=" + commitMillis)).toList(), StreamsJob.class, job);
+}
 
   @Override
   public String toString() {

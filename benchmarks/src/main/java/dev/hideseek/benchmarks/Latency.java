@@ -21,7 +21,7 @@ final class Latency {
     Map<Contender, Percentiles> found = new EnumMap<>(Contender.class);
     for (int round = 0; round < bench.rounds; round++) {
       for (Contender contender :
-          List.of(Contender.HIDESEEK, Contender.STREAMS, Contender.STREAMS_AT_10_MS)) {
+          List.of(Contender.HIDESEEK, Contender.STREAMS_AT_ITS_DEFAULT_100_MS, Contender.STREAMS_AT_10_MS)) {
         JsonNode millis = load(bench, contender, 5_000, 30).get("latencyMillis");
         Percentiles percentiles =
             found.computeIfAbsent(
@@ -36,7 +36,7 @@ final class Latency {
         (contender, percentiles) -> table.add(contender, percentiles.p50, percentiles.p99));
     table.print();
     Percentiles ours = requireNonNull(found.get(Contender.HIDESEEK));
-    Percentiles streams = requireNonNull(found.get(Contender.STREAMS));
+    Percentiles streams = requireNonNull(found.get(Contender.STREAMS_AT_ITS_DEFAULT_100_MS));
     bench.targets.atMost("p50: times streams", ours.p50.median() / streams.p50.median(), 0.5);
     bench.targets.atMost("p99: times streams", ours.p99.median() / streams.p99.median(), 0.5);
   }

@@ -1,5 +1,13 @@
 package dev.hideseek.benchmarks;
 
+import com.sun.management.ThreadMXBean;
+import java.lang.management.ManagementFactory;
+import java.util.Arrays;
+import dev.hideseek.schemas.Query;
+import dev.hideseek.schemas.Variant;
+import dev.hideseek.consumer.internal.solver.Search;
+import dev.hideseek.consumer.internal.solver.Solver;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
@@ -19,7 +27,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 /** Runs the JMH benchmarks and compares them. */
 final class Micro {
   private final Map<String, Double> nanos = new HashMap<>();
-  private final Map<String, Double> bytes = new HashMap<>();
+  
 
   private Micro() {}
 
@@ -32,13 +40,9 @@ final class Micro {
         "JMH, compact: bfs against fresh arrays",
         micro.ratio("freshArrays compact", "bfs compact"),
         3);
-    // JMH's own bookkeeping shows as a fraction of a byte; the smallest object has 16.
-    targets.atMost(
-        "JMH: bytes that a search allocates",
-        Math.max(
-            requireNonNull(micro.bytes.get("pruned compact")),
-            requireNonNull(micro.bytes.get("bfs compact"))),
-        1);
+    for (Search search : Search.values()) {
+  targets.atMost("bytes that 1,000 searches allocate: " + search, allocatedBy(search), 0);
+}
     for (Workload workload : Workload.values()) {
       targets.atLeast(
           "JMH, " + workload + ": record to bytes against databind",
@@ -47,7 +51,21 @@ final class Micro {
     }
   }
 
-  private void measure() throws RunnerException {
+  /** An exact count: JMH's own bookkeeping adds a byte or so to each slow search. */
+private static long allocatedBy(Search search) {
+  ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
+  Solver solver = search.newSolver();
+  Query[] queries = new Query[1_000];
+  Arrays.setAll(queries, number -> Workload.COMPACT.query(Bench.SEED, number));
+  solver.solve(5, 17, Variant.STANDARD);
+  long before = threads.getCurrentThreadAllocatedBytes();
+  for (Query query : queries) {
+    solver.solve(query.n(), query.k(), query.variant());
+  }
+  return threads.getCurrentThreadAllocatedBytes() - before;
+}
+
+private void measure() throws RunnerException {
     Table table = new Table("JMH", "ns each", "bytes allocated");
     for (RunResult result :
         new Runner(
@@ -72,7 +90,7 @@ final class Micro {
       double allocated =
           requireNonNull(result.getSecondaryResults().get("gc.alloc.rate.norm")).getScore();
       nanos.put(name, result.getPrimaryResult().getScore());
-      bytes.put(name, allocated);
+      
       table.add(
           name,
           Samples.format(result.getPrimaryResult().getScore()),

@@ -1,5 +1,7 @@
 package dev.hideseek.benchmarks.peers;
 
+import dev.hideseek.consumer.internal.processor.ClientSettings;
+
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.hideseek.producer.internal.load.Workload;
@@ -21,7 +23,7 @@ import org.apache.kafka.common.TopicPartition;
 
 /** The ceiling: our clients and our commit interval, sending ready-made results without a look. */
 public final class BareLoop {
-  private static final long TRANSACTION_NANOS = MILLISECONDS.toNanos(100);
+  private static final long TRANSACTION_NANOS = MILLISECONDS.toNanos(ClientSettings.TRANSACTION_MILLIS);
 
   private BareLoop() {}
 

@@ -37,10 +37,11 @@ public final class StreamsJob {
             name ->
                 name.matches(
                     "(consumer|producer)\\.((client|group|transactional)\\.id|bootstrap.servers|group.protocol)"));
+    config.put("enable.metrics.push", false);
     config.put("consumer.max.poll.records", Job.FRAMEWORK_POLL);
     // Below a poll's size, Streams would keep pausing the partitions and throwing fetches away.
     config.put("buffered.records.per.partition", 2 * Job.FRAMEWORK_POLL);
-    config.put("commit.interval.ms", Long.getLong("commit.interval.ms", 100));
+    config.put("commit.interval.ms", Long.getLong("commit.interval.ms"));
     Topology topology =
         new Topology()
             .addSource(

@@ -1,5 +1,7 @@
 package dev.hideseek.cli.internal;
 
+import java.util.Arrays;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.hideseek.cli.internal.commands.AskCommand;
@@ -69,7 +71,22 @@ public final class Main {
 
   public static void main(String[] args) {
     System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
-    Lifetime.exit(commandLine(args).execute(args));
+    Lifetime.exit(isPlainSolve(args) ? solve(args) : commandLine(args).execute(args));
+  }
+
+  /** With no flag to read, {@code solve} skips picocli, which takes longer than the JVM to start. */
+  private static boolean isPlainSolve(String[] args) {
+    return args.length > 0 && args.length <= 3 && args[0].equals("solve")
+        && Arrays.stream(args).noneMatch(arg -> arg.startsWith("-"))
+        && System.getenv().keySet().stream().noneMatch(name -> name.startsWith(Environment.PREFIX));
+  }
+
+  private static int solve(String[] args) {
+    try {
+      return new SolveCommand(List.of(args).subList(1, args.length)).call();
+    } catch (Exception e) {
+      return Failures.report(e);
+    }
   }
 
   static CommandLine commandLine(String... args) {
@@ -97,7 +114,7 @@ public final class Main {
       case "serve" -> new ServeCommand();
       case "ask" -> new AskCommand();
       case "send" -> new SendCommand();
-      case "solve" -> new SolveCommand();
+      case "solve" -> new SolveCommand(List.of());
       case "load" -> new LoadCommand();
       case "audit" -> new AuditCommand();
       case "dead-letters" -> new DeadLettersCommand();

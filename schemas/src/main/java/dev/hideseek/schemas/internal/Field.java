@@ -1,5 +1,6 @@
 package dev.hideseek.schemas.internal;
 
+import com.fasterxml.jackson.core.io.SerializedString;
 import dev.hideseek.schemas.PathFormat;
 import dev.hideseek.schemas.Variant;
 import java.util.Locale;
@@ -16,14 +17,29 @@ public enum Field {
   public static final String VARIANTS = "standard (1697, 13913) or free-teleport (13549)";
   public static final String PATH_FORMATS = "full, waypoints or none";
 
-  private final String label;
+  @SuppressWarnings("ImmutableEnumChecker") // It only caches its own encodings.
+  private final SerializedString name;
 
   Field(String label) {
-    this.label = label;
+    this.name = new SerializedString(label);
   }
 
   public String label() {
-    return label;
+    return name.getValue();
+  }
+
+  SerializedString jsonName() {
+    return name;
+  }
+
+  Field usualSuccessor() {
+    return switch (this) {
+      case ID -> N;
+      case N -> K;
+      case K -> VARIANT;
+      case VARIANT -> PATH_FORMAT;
+      case PATH_FORMAT -> ID;
+    };
   }
 
   public static @Nullable Field named(String name) {
@@ -32,10 +48,13 @@ public enum Field {
   }
 
   public static @Nullable Variant variant(String text) {
-    // The usual spellings come first, to save folding them.
-    return switch (text.equals("standard") || text.equals("free-teleport")
-        ? text
-        : fold(text).replace('_', '-')) {
+    // The usual spellings come first, to save folding and hashing them.
+    if (text.equals("standard")) {
+      return Variant.STANDARD;
+    } else if (text.equals("free-teleport")) {
+      return Variant.FREE_TELEPORT;
+    }
+    return switch (fold(text).replace('_', '-')) {
       case "standard", "1697", "13913" -> Variant.STANDARD;
       case "free-teleport", "13549" -> Variant.FREE_TELEPORT;
       default -> null;
@@ -43,7 +62,12 @@ public enum Field {
   }
 
   public static @Nullable PathFormat pathFormat(String text) {
-    return switch (text.equals("full") || text.equals("waypoints") ? text : fold(text)) {
+    if (text.equals("full")) {
+      return PathFormat.FULL;
+    } else if (text.equals("waypoints")) {
+      return PathFormat.WAYPOINTS;
+    }
+    return switch (fold(text)) {
       case "full" -> PathFormat.FULL;
       case "waypoints" -> PathFormat.WAYPOINTS;
       case "none" -> PathFormat.NONE;

@@ -8,7 +8,6 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import dev.hideseek.schemas.ErrorCode;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
 import java.util.Arrays;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
@@ -68,7 +67,7 @@ public final class QueryDecoder {
       return JsonErrors.TOO_DEEP;
     } catch (IOException e) {
       long place = start - first + parsers.bytesRead();
-      return isUtf8(bytes, start, end)
+      return Utf8.isValid(bytes, start, end)
           ? malformed("is not JSON near byte " + place + " (" + JsonErrors.reason(e) + ")")
           : malformed("is not UTF-8");
     }
@@ -86,7 +85,7 @@ public final class QueryDecoder {
     if (!parsers.atEnd()) {
       return malformed("goes on after the object");
     }
-    if (!isUtf8(bytes, start, end)) {
+    if (!Utf8.isValid(bytes, start, end)) {
       return malformed("is not UTF-8");
     }
     if (eventId != null) {
@@ -102,20 +101,6 @@ public final class QueryDecoder {
             && bytes[start] < 0
             && Arrays.equals(bytes, start, after, BYTE_ORDER_MARK, 0, BYTE_ORDER_MARK.length);
     return marked ? after : start;
-  }
-
-  /** Jackson lets overlong forms through, and checks little in the strings that it skips. */
-  private static boolean isUtf8(byte[] bytes, int start, int end) {
-    int signs = 0;
-    for (int i = start; i < end; i++) {
-      signs |= bytes[i];
-    }
-    return signs >= 0
-        || !UTF_8
-            .newDecoder()
-            .decode(
-                ByteBuffer.wrap(bytes, start, end - start), CharBuffer.allocate(end - start), true)
-            .isError();
   }
 
   private static Decoded tooLarge(String subject, long bytes, int limit) {

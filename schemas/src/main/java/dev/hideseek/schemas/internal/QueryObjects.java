@@ -1,6 +1,7 @@
 package dev.hideseek.schemas.internal;
 
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -16,11 +17,18 @@ public final class QueryObjects {
 
   private static Draft read(JsonParser parser, Draft draft) throws IOException {
     Envelopes envelopes = null;
-    for (String name; (name = parser.nextFieldName()) != null; ) {
+    // Jackson confirms a name faster than it looks one up, so each is guessed from the one before.
+    for (Field guess = Field.N; ; ) {
+      boolean guessed = parser.nextFieldName(guess.jsonName());
+      String name = parser.currentName();
+      if (!parser.hasToken(JsonToken.FIELD_NAME)) {
+        break;
+      }
       parser.nextToken();
-      Field field = Field.named(name);
+      Field field = guessed ? guess : Field.named(name);
       if (field != null) {
         draft.claim(field).read(parser);
+        guess = field.usualSuccessor();
       } else {
         envelopes = envelopes == null ? new Envelopes() : envelopes;
         envelopes.read(Field.fold(name), parser);

@@ -31,10 +31,14 @@ public final class SolveCommand extends BaseCommand {
       paramLabel = "N K | FILE",
       hideParamSyntax = true,
       description = "Two positions, or a file of queries. Default: standard input.")
-  private List<String> arguments = new ArrayList<>();
+  private List<String> arguments;
 
-  @Mixin private QueryOptions options;
-  @Mixin private SolverOption search;
+  @Mixin private QueryOptions options = new QueryOptions();
+  @Mixin private SolverOption search = new SolverOption();
+
+  public SolveCommand(List<String> arguments) {
+    this.arguments = new ArrayList<>(arguments);
+  }
 
   @Override
   protected int run() throws IOException {

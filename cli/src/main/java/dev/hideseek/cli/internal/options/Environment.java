@@ -8,8 +8,10 @@ import picocli.CommandLine.Model.OptionSpec;
 
 /** Supplies the flags that are not given: HIDESEEK_BOOTSTRAP_SERVER for --bootstrap-server. */
 public final class Environment implements IDefaultValueProvider {
-  public static String variable(OptionSpec option) {
-    return "HIDESEEK_"
+  public static final String PREFIX = "HIDESEEK_";
+
+public static String variable(OptionSpec option) {
+    return PREFIX
         + option.longestName().substring(2).replace('-', '_').toUpperCase(Locale.ROOT);
   }
 

@@ -21,8 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A thread's producer, and the open transaction: records and the offsets that they account for. */
 final class Outbox implements AutoCloseable {
-  /** Longer transactions gain no throughput, and readers wait for each. */
-  private static final long TRANSACTION_NANOS = MILLISECONDS.toNanos(100);
+  private static final long TRANSACTION_NANOS = MILLISECONDS.toNanos(ClientSettings.TRANSACTION_MILLIS);
+
+  private static final int RECORDS_PER_CLOCK_READING = 16;
 
   private final ClientSettings clients;
   private final Destinations destinations;
@@ -34,6 +35,7 @@ final class Outbox implements AutoCloseable {
   private Tally tally = new Tally();
   private boolean open;
   private long dueAt;
+  private int records;
 
   /** The last record's place, kept out of the map so that a record costs no allocation there. */
   private @Nullable TopicPartition lastPartition;
@@ -106,6 +108,11 @@ final class Outbox implements AutoCloseable {
 
   boolean isOpen() {
     return open;
+  }
+
+  /** Looks at the clock only now and then, as that costs as much as a search. */
+  boolean isDueAfterRecord() {
+    return ++records % RECORDS_PER_CLOCK_READING == 0 && isDue();
   }
 
   boolean isDue() {

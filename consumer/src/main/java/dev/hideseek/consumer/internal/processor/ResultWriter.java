@@ -54,9 +54,9 @@ public final class ResultWriter {
       putString(id);
       put(',');
     }
-    put(N, query.n());
-    put(K, query.k());
-    put(requireNonNull(VARIANT_AND_TIME.get(query.variant())), route.time());
+    putSmall(N, query.n());
+    putSmall(K, query.k());
+    putSmall(requireNonNull(VARIANT_AND_TIME.get(query.variant())), route.time());
     if (query.pathFormat() != PathFormat.NONE) {
       putRoute(route, query.pathFormat() == PathFormat.FULL);
     }
@@ -69,16 +69,15 @@ public final class ResultWriter {
   }
 
   private void putRoute(Route route, boolean full) {
-    put(full ? PATH : WAYPOINTS, route.waypoint(0));
-    for (int i = 1; i < route.size(); i++) {
-      int from = route.waypoint(i - 1);
-      int to = route.waypoint(i);
-      if (full && !route.jumpsTo(i) && Math.abs(to - from) > 1) {
-        at = NumberLine.writeWalk(from, to, buffer, at);
-      } else {
-        put(',');
-        at = NumberOutput.outputInt(to, buffer, at);
-      }
+    putSmall(full ? PATH : WAYPOINTS, route.waypoint(0));
+    int next = 1;
+    // Past the opening walk, every position of a fastest path is a waypoint.
+    if (full && route.size() > 1 && !route.jumpsTo(1)) {
+      at = NumberLine.writeWalk(route.waypoint(0), route.waypoint(next++), buffer, at);
+    }
+    while (next < route.size()) {
+      put(',');
+      at = Digits.write(route.waypoint(next++), buffer, at);
     }
     put(']');
   }
@@ -97,6 +96,11 @@ public final class ResultWriter {
       put(c);
     }
     put('"');
+  }
+
+  private void putSmall(byte[] name, int number) {
+    put(name);
+    at = Digits.write(number, buffer, at);
   }
 
   private void put(byte[] name, long number) {

@@ -66,7 +66,7 @@ final class Worker implements ConsumerRebalanceListener {
       for (ConsumerRecord<byte[], ByteBuffer> record : records.records(partition)) {
         answerer.answer(record);
         outbox.advancePast(partition, record);
-        if (outbox.isDue()) {
+        if (outbox.isDueAfterRecord()) {
           commit();
           if (!running) {
             return;

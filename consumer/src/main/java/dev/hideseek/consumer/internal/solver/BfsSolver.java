@@ -36,7 +36,7 @@ public final class BfsSolver implements Solver {
     while (route.end() != k) {
       int next = next(route.end());
       if (next == 2 * route.end()) {
-        route.teleport();
+        route.teleport(0);
       } else {
         route.walkTo(next);
       }

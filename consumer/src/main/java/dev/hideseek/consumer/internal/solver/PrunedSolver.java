@@ -15,12 +15,24 @@ import dev.hideseek.schemas.Variant;
  * order, so the least plan is the fastest and, among equals, the canonical one.
  */
 final class PrunedSolver implements Solver {
-  private static final int BACK = 1;
-  private static final int FORWARD = 2;
-  private static final int STAY = 3;
   private static final int MOVE_BITS = 36;
-  private static final long MOVES = (1L << MOVE_BITS) - 1;
+  private static final int FIRST_MOVE = MOVE_BITS - 2;
+  private static final long BACK = 1L << FIRST_MOVE;
+  private static final long FORWARD = 2L << FIRST_MOVE;
+  private static final long STAY = 3L << FIRST_MOVE;
+  private static final long SECOND = 1L << MOVE_BITS;
+  private static final long MOVES = SECOND - 1;
   private static final long NO_PLAN = 1L << 60;
+
+  /**
+   * What it takes to cover -2 to 2 positions after a teleport. Tables beat branches on k's bits.
+   */
+  private static final long[] STEP_PLANS = {
+    NO_PLAN, SECOND + BACK, STAY, SECOND + FORWARD, NO_PLAN
+  };
+
+  private static final int[] STEP_OF_MOVE = {0, -1, 1, 0};
+
   private static final int RANK_BITS = 18;
   private static final int LOWEST_RANK = (1 << RANK_BITS) - 1;
 
@@ -43,15 +55,17 @@ final class PrunedSolver implements Solver {
       int nextLow = low / 2;
       int nextHigh = (high + 1) / 2;
       long nextLowPlan =
-          Math.min(plan(nextLow, low, lowPlan, teleport), plan(nextLow, high, highPlan, teleport));
+          lesser(plan(nextLow, low, lowPlan, teleport), plan(nextLow, high, highPlan, teleport));
       highPlan =
-          Math.min(
-              plan(nextHigh, low, lowPlan, teleport), plan(nextHigh, high, highPlan, teleport));
+          lesser(plan(nextHigh, low, lowPlan, teleport), plan(nextHigh, high, highPlan, teleport));
       lowPlan = nextLowPlan;
       low = nextLow;
       high = nextHigh;
-      consider(n, low, lowPlan);
-      consider(n, high, highPlan);
+      // Further out, a walk loses to half of it, a teleport and a step.
+      if (low <= Math.max(2 * n, 4)) {
+        consider(n, low, lowPlan);
+        consider(n, high, highPlan);
+      }
     }
     return follow(n);
   }
@@ -60,13 +74,17 @@ final class PrunedSolver implements Solver {
    * Returns the plan that teleports from a position, steps to the target and goes on from there.
    */
   private static long plan(int from, int target, long rest, int teleportSeconds) {
-    int step = target - 2 * from;
-    if (from == 0 || Math.abs(step) > 1) {
+    if (from == 0) {
       return NO_PLAN;
     }
-    long time = (rest >>> MOVE_BITS) + teleportSeconds + Math.abs(step);
-    long move = step == 0 ? STAY : step < 0 ? BACK : FORWARD;
-    return (time << MOVE_BITS) | (move << (MOVE_BITS - 2)) | ((rest & MOVES) >>> 2);
+    long later = (rest & ~MOVES) | ((rest & MOVES) >>> 2);
+    return teleportSeconds * SECOND + STEP_PLANS[target - 2 * from + 2] + later;
+  }
+
+  /** Math.min would branch, and guess wrong half the time. */
+  private static long lesser(long plan, long other) {
+    long gap = plan - other;
+    return other + (gap & (gap >> 63));
   }
 
   /** Among equal times, the longest walk back wins, then the longest forward, then no walk. */
@@ -86,11 +104,7 @@ final class PrunedSolver implements Solver {
     route.start(n, (int) (bestOpening >>> RANK_BITS));
     route.walkTo(bestWalkEnd);
     for (long moves = bestMoves; moves != 0; moves = (moves << 2) & MOVES) {
-      route.teleport();
-      long move = moves >>> (MOVE_BITS - 2);
-      if (move != STAY) {
-        route.walkTo(route.end() + (move == BACK ? -1 : 1));
-      }
+      route.teleport(STEP_OF_MOVE[(int) (moves >>> FIRST_MOVE)]);
     }
     return route;
   }

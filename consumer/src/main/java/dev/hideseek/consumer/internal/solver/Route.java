@@ -35,14 +35,18 @@ public final class Route {
     }
   }
 
-  void teleport() {
+  /** Teleports, and then steps by -1, 0 or 1. */
+  void teleport(int step) {
     int from = end();
     if (from == 1) {
       // Waypoints look only at distances, and this one is 1.
       walkTo(2);
+      walkTo(2 + step);
     } else {
       waypoints[size++] = 2 * from;
-      heading = 0;
+      waypoints[size] = 2 * from + step;
+      size += step & 1;
+      heading = step;
     }
   }
 
