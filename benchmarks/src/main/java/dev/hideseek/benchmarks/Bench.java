@@ -35,10 +35,11 @@ final class Bench implements AutoCloseable {
   final int rounds;
   final int records;
   final Targets targets;
-  private final Path folder = Files.createTempDirectory("hideseek-benchmarks");
+  private final Path folder;
   private @Nullable BrokerProcesses broker;
 
-  Bench(int rounds, int records, Targets targets) throws IOException {
+  Bench(int rounds, int records, Path parent, Targets targets) throws IOException {
+    folder = Files.createTempDirectory(parent, "hideseek-benchmarks");
     this.rounds = rounds;
     this.records = records;
     this.targets = targets;

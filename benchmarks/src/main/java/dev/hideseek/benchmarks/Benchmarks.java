@@ -42,6 +42,12 @@ public final class Benchmarks implements Callable<Integer> {
           "The rows of the throughput table to run, as a pattern such as 'long.*(bare|hideseek)'.")
   private Pattern only = Pattern.compile("");
 
+  @Option(
+      names = "--folder",
+      description =
+          "Where the broker keeps up to 10 GB, such as /dev/shm. Default: the temporary folder.")
+  private Path folder = Path.of(System.getProperty("java.io.tmpdir"));
+
   @Option(names = "--chart", description = "Draw the throughput table into this SVG file.")
   private @Nullable Path chart;
 
@@ -53,7 +59,7 @@ public final class Benchmarks implements Callable<Integer> {
   @Override
   public Integer call() throws Exception {
     Targets targets = new Targets();
-    try (Bench bench = new Bench(rounds, records, targets)) {
+    try (Bench bench = new Bench(rounds, records, folder, targets)) {
       for (Part part :
           parts.isEmpty() ? EnumSet.complementOf(EnumSet.of(Part.EXHAUSTIVE)) : parts) {
         switch (part) {

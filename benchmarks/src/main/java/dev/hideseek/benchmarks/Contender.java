@@ -1,11 +1,10 @@
 package dev.hideseek.benchmarks;
 
-import dev.hideseek.consumer.internal.processor.ClientSettings;
-
 import dev.hideseek.benchmarks.peers.BareLoop;
 import dev.hideseek.benchmarks.peers.PlainLoop;
 import dev.hideseek.benchmarks.peers.SpringJob;
 import dev.hideseek.benchmarks.peers.StreamsJob;
+import dev.hideseek.consumer.internal.processor.ClientSettings;
 import dev.hideseek.producer.internal.load.Workload;
 import dev.hideseek.testkit.ChildProcess;
 import dev.hideseek.testkit.Pipeline;
@@ -49,13 +48,17 @@ enum Contender {
       case SPRING -> ChildProcess.java(JVM_FLAGS, SpringJob.class, job);
       case PLAIN -> ChildProcess.java(JVM_FLAGS, PlainLoop.class, job);
       case STREAMS_AT_ITS_DEFAULT_100_MS -> streams(100, job);
-case STREAMS_AT_10_MS -> streams(10, job);
-};
-}
+      case STREAMS_AT_10_MS -> streams(10, job);
+    };
+  }
 
-private static ChildProcess streams(int commitMillis, List<String> job) throws IOException {
-return ChildProcess.java(Stream.concat(JVM_FLAGS.stream(), Stream.of("-Dcommit.interval.ms=" + commitMillis)).toList(), StreamsJob.class, job);
-}
+  private static ChildProcess streams(int commitMillis, List<String> job) throws IOException {
+    return ChildProcess.java(
+        Stream.concat(JVM_FLAGS.stream(), Stream.of("-Dcommit.interval.ms=" + commitMillis))
+            .toList(),
+        StreamsJob.class,
+        job);
+  }
 
   @Override
   public String toString() {

@@ -21,7 +21,10 @@ final class Latency {
     Map<Contender, Percentiles> found = new EnumMap<>(Contender.class);
     for (int round = 0; round < bench.rounds; round++) {
       for (Contender contender :
-          List.of(Contender.HIDESEEK, Contender.STREAMS_AT_ITS_DEFAULT_100_MS, Contender.STREAMS_AT_10_MS)) {
+          List.of(
+              Contender.HIDESEEK,
+              Contender.STREAMS_AT_ITS_DEFAULT_100_MS,
+              Contender.STREAMS_AT_10_MS)) {
         JsonNode millis = load(bench, contender, 5_000, 30).get("latencyMillis");
         Percentiles percentiles =
             found.computeIfAbsent(

@@ -1,17 +1,16 @@
 package dev.hideseek.benchmarks;
 
-import com.sun.management.ThreadMXBean;
-import java.lang.management.ManagementFactory;
-import java.util.Arrays;
-import dev.hideseek.schemas.Query;
-import dev.hideseek.schemas.Variant;
-import dev.hideseek.consumer.internal.solver.Search;
-import dev.hideseek.consumer.internal.solver.Solver;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import com.sun.management.ThreadMXBean;
+import dev.hideseek.consumer.internal.solver.Search;
+import dev.hideseek.consumer.internal.solver.Solver;
 import dev.hideseek.producer.internal.load.Workload;
+import dev.hideseek.schemas.Query;
+import dev.hideseek.schemas.Variant;
+import java.lang.management.ManagementFactory;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -27,7 +26,6 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 /** Runs the JMH benchmarks and compares them. */
 final class Micro {
   private final Map<String, Double> nanos = new HashMap<>();
-  
 
   private Micro() {}
 
@@ -41,8 +39,8 @@ final class Micro {
         micro.ratio("freshArrays compact", "bfs compact"),
         3);
     for (Search search : Search.values()) {
-  targets.atMost("bytes that 1,000 searches allocate: " + search, allocatedBy(search), 0);
-}
+      targets.atMost("bytes that 1,000 searches allocate: " + search, allocatedBy(search), 0);
+    }
     for (Workload workload : Workload.values()) {
       targets.atLeast(
           "JMH, " + workload + ": record to bytes against databind",
@@ -52,20 +50,20 @@ final class Micro {
   }
 
   /** An exact count: JMH's own bookkeeping adds a byte or so to each slow search. */
-private static long allocatedBy(Search search) {
-  ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
-  Solver solver = search.newSolver();
-  Query[] queries = new Query[1_000];
-  Arrays.setAll(queries, number -> Workload.COMPACT.query(Bench.SEED, number));
-  solver.solve(5, 17, Variant.STANDARD);
-  long before = threads.getCurrentThreadAllocatedBytes();
-  for (Query query : queries) {
-    solver.solve(query.n(), query.k(), query.variant());
+  private static long allocatedBy(Search search) {
+    ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
+    Solver solver = search.newSolver();
+    Query[] queries = new Query[1_000];
+    Arrays.setAll(queries, number -> Workload.COMPACT.query(Bench.SEED, number));
+    solver.solve(5, 17, Variant.STANDARD);
+    long before = threads.getCurrentThreadAllocatedBytes();
+    for (Query query : queries) {
+      solver.solve(query.n(), query.k(), query.variant());
+    }
+    return threads.getCurrentThreadAllocatedBytes() - before;
   }
-  return threads.getCurrentThreadAllocatedBytes() - before;
-}
 
-private void measure() throws RunnerException {
+  private void measure() throws RunnerException {
     Table table = new Table("JMH", "ns each", "bytes allocated");
     for (RunResult result :
         new Runner(
@@ -90,7 +88,7 @@ private void measure() throws RunnerException {
       double allocated =
           requireNonNull(result.getSecondaryResults().get("gc.alloc.rate.norm")).getScore();
       nanos.put(name, result.getPrimaryResult().getScore());
-      
+
       table.add(
           name,
           Samples.format(result.getPrimaryResult().getScore()),

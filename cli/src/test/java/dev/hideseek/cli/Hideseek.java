@@ -28,7 +28,8 @@ final class Hideseek {
       (arg instanceof List<?> list ? list : List.of(arg))
           .forEach(item -> builder.command().add(item.toString()));
     }
-    builder.environment().keySet().removeIf(name -> name.startsWith("HIDESEEK_"));
+    // The JVM announces options from these on standard error.
+    builder.environment().keySet().removeIf(name -> name.matches("HIDESEEK_.*|.*JAVA.*_OPTIONS"));
     env("JAVA_OPTS", "-Xmx256m -XX:TieredStopAtLevel=1");
   }
 

@@ -1,9 +1,8 @@
 package dev.hideseek.benchmarks.peers;
 
-import dev.hideseek.consumer.internal.processor.ClientSettings;
-
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.hideseek.consumer.internal.processor.ClientSettings;
 import dev.hideseek.producer.internal.load.Workload;
 import dev.hideseek.schemas.Source;
 import dev.hideseek.schemas.internal.EventWriter;
@@ -23,7 +22,8 @@ import org.apache.kafka.common.TopicPartition;
 
 /** The ceiling: our clients and our commit interval, sending ready-made results without a look. */
 public final class BareLoop {
-  private static final long TRANSACTION_NANOS = MILLISECONDS.toNanos(ClientSettings.TRANSACTION_MILLIS);
+  private static final long TRANSACTION_NANOS =
+      MILLISECONDS.toNanos(ClientSettings.TRANSACTION_MILLIS);
 
   private BareLoop() {}
 

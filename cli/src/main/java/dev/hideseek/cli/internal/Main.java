@@ -1,7 +1,5 @@
 package dev.hideseek.cli.internal;
 
-import java.util.Arrays;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.hideseek.cli.internal.commands.AskCommand;
@@ -20,6 +18,7 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -74,9 +73,13 @@ public final class Main {
     Lifetime.exit(isPlainSolve(args) ? solve(args) : commandLine(args).execute(args));
   }
 
-  /** With no flag to read, {@code solve} skips picocli, which takes longer than the JVM to start. */
+  /**
+   * With no flag to read, {@code solve} skips picocli, which takes longer than the JVM to start.
+   */
   private static boolean isPlainSolve(String[] args) {
-    return args.length > 0 && args.length <= 3 && args[0].equals("solve")
+    return args.length > 0
+        && args.length <= 3
+        && args[0].equals("solve")
         && Arrays.stream(args).noneMatch(arg -> arg.startsWith("-"))
         && System.getenv().keySet().stream().noneMatch(name -> name.startsWith(Environment.PREFIX));
   }

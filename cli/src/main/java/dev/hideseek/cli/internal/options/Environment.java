@@ -10,9 +10,8 @@ import picocli.CommandLine.Model.OptionSpec;
 public final class Environment implements IDefaultValueProvider {
   public static final String PREFIX = "HIDESEEK_";
 
-public static String variable(OptionSpec option) {
-    return PREFIX
-        + option.longestName().substring(2).replace('-', '_').toUpperCase(Locale.ROOT);
+  public static String variable(OptionSpec option) {
+    return PREFIX + option.longestName().substring(2).replace('-', '_').toUpperCase(Locale.ROOT);
   }
 
   @Override

@@ -12,10 +12,12 @@ import java.util.Map;
  * @param threads how many threads share the heap
  */
 public record ClientSettings(Settings settings, String name, int threads) {
-  /** Under a backlog. A commit takes some 15 ms, so longer gains little, and readers wait for each. */
-public static final int TRANSACTION_MILLIS = 250;
+  /**
+   * Under a backlog. A commit takes some 15 ms, so longer gains little, and readers wait for each.
+   */
+  public static final int TRANSACTION_MILLIS = 250;
 
-/** How long a killed process without an instance id holds up its partitions and its readers. */
+  /** How long a killed process without an instance id holds up its partitions and its readers. */
   private static final int TAKEOVER_MILLIS = 10_000;
 
   public Map<String, Object> consumer() {

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A thread's producer, and the open transaction: records and the offsets that they account for. */
 final class Outbox implements AutoCloseable {
-  private static final long TRANSACTION_NANOS = MILLISECONDS.toNanos(ClientSettings.TRANSACTION_MILLIS);
+  private static final long TRANSACTION_NANOS =
+      MILLISECONDS.toNanos(ClientSettings.TRANSACTION_MILLIS);
 
   private static final int RECORDS_PER_CLOCK_READING = 16;
 
