@@ -99,9 +99,7 @@ public final class QueryFile implements Entries {
             Separator.TAB, Separator.SEMICOLON, Separator.COMMA, Separator.BAR, Separator.BLANKS)) {
       List<String> names = requireNonNullElse(separator.split(line.text()), List.<String>of());
       List<Field> fields =
-          names.stream()
-              .flatMap(name -> Stream.ofNullable(Field.named(TableEntries.trim(name))))
-              .toList();
+          names.stream().flatMap(name -> Stream.ofNullable(TableEntries.fieldOf(name))).toList();
       // Words apart could as well be a title that speaks of n and k.
       if (fields.contains(Field.N)
           && fields.contains(Field.K)
@@ -126,7 +124,7 @@ public final class QueryFile implements Entries {
     List<String> extra =
         names.stream()
             .map(TableEntries::trim)
-            .filter(name -> !name.isEmpty() && Field.named(name) == null)
+            .filter(name -> !name.isEmpty() && TableEntries.fieldOf(name) == null)
             .map(Text::quote)
             .toList();
     if (!extra.isEmpty()) {

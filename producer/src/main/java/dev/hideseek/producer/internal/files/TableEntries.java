@@ -34,8 +34,7 @@ final class TableEntries implements Entries {
     this.lines = lines;
     this.separator = separator;
     this.header = header;
-    this.fields =
-        header.stream().map(name -> Optional.ofNullable(Field.named(trim(name)))).toList();
+    this.fields = header.stream().map(name -> Optional.ofNullable(fieldOf(name))).toList();
     this.defaults = defaults;
   }
 
@@ -59,6 +58,11 @@ final class TableEntries implements Entries {
       }
     }
     return null;
+  }
+
+  /** People write headers as words, such as "Path Format". */
+  static @Nullable Field fieldOf(String columnName) {
+    return Field.named(trim(columnName).replace(" ", ""));
   }
 
   static String trim(String cell) {

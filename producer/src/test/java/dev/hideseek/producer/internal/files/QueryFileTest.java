@@ -73,6 +73,12 @@ class QueryFileTest {
   }
 
   @Test
+  void aColumnMayBeNamedInWords() throws IOException {
+    assertThat(read("N,K,Path Format\n5,17,unheard-of")).containsExactly("2: invalid-field");
+    assertThat(warnings).isEmpty();
+  }
+
+  @Test
   void aBadLineCostsOnlyItself() throws IOException {
     String good = "1 2 standard";
     assertThat(read("five 17\n1 2\n\n5\n1 2 standard 4\n1 2"))
