@@ -39,7 +39,8 @@ final class Micro {
         micro.ratio("freshArrays compact", "bfs compact"),
         3);
     for (Search search : Search.values()) {
-      targets.atMost("bytes that 1,000 searches allocate: " + search, allocatedBy(search), 0);
+      targets.atMost(
+          "bytes that 1,000 searches allocate: " + search, (double) allocatedBy(search), 0);
     }
     for (Workload workload : Workload.values()) {
       targets.atLeast(

@@ -11,6 +11,7 @@ import dev.hideseek.schemas.Result;
 import dev.hideseek.schemas.Source;
 import dev.hideseek.testkit.Wait;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
@@ -95,7 +96,8 @@ class ClientTest extends PipelineFixture {
   void aTimeoutFreesItsPlaceAndClosingCancelsTheRest() {
     HideseekClient client = builder().maxInFlight(1).connect();
     CompletableFuture<Result> first = client.ask(Query.of(5, 17), Duration.ofMillis(300));
-    CompletableFuture<Result> second = client.ask(Query.of(5, 17));
+    CompletableFuture<Result> second =
+        client.ask(Query.of(5, 17), ChronoUnit.FOREVER.getDuration());
     assertThat(first).as("the second ask waited for the first").isDone();
     assertThatThrownBy(first::join).hasCauseInstanceOf(TimeoutException.class);
     client.close();

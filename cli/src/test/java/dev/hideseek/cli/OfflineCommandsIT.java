@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hideseek.broker.internal.KafkaNode;
+import dev.hideseek.testkit.ChildProcess;
 import dev.hideseek.testkit.Wait;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -101,6 +102,14 @@ class OfflineCommandsIT {
       serve --command-property acks=1                   | acks is refused
       serve --comand-property ssl.key.password=hunter2  | ssl.key.password=[hidden]
       serve --command-config absent.properties          | cannot read absent.properties
+      serve --comand-property a.user.info=u:hunter2     | Unknown option
+      serve --command-property ssl.key.password hunter2 | Unmatched argument
+      serve --password=hunter2                          | Unknown option
+      serve --command-config ssl.key.password=hunter2   | goes with --command-property
+      serve --command-property ack.s=1 --threads 0      | know no property ack.s
+      serve --bootstrap-server localhost                | write it as HOST:PORT
+      solve 5 17 free-teleport                          | solve takes N K
+      solve 5,17                                        | solve takes N K
       load --find-max                                   | needs --max-p99
       dead-letters                                      | Missing required subcommand
       """)
@@ -167,6 +176,27 @@ class OfflineCommandsIT {
         .as("the README shows the real output")
         .contains(ended.out().replaceAll(timeless, ""));
     new Hideseek().through("chmod", "-R", "u+w", unpacked).withInput("").expect(0);
+  }
+
+  @Test
+  void devEndsWithZeroOnASignalAndLeavesNothingBehind() throws Exception {
+    int port = KafkaNode.freePort();
+    try (ChildProcess dev =
+        new Hideseek("dev", "--port", port)
+            .env("JAVA_OPTS", "-Djava.io.tmpdir=" + folder)
+            .start()) {
+      dev.awaitErr("Kafka is ready");
+      Hideseek.run("ask", 5, 17, "--bootstrap-server", "127.0.0.1:" + port).expect(0);
+      dev.signal("TERM");
+      assertThat(dev.awaitExit()).isZero();
+    }
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
+  void helpIsAlsoAWord() throws Exception {
+    assertThat(Hideseek.run("help", "ask").expect(0).out()).contains("hideseek ask 5 17");
+    assertThat(Hideseek.run().expect(2).err()).contains("Commands:");
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.hideseek.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hideseek.producer.internal.Replay;
@@ -23,8 +24,8 @@ class ReplayTest extends PipelineFixture {
             pipeline.query(null, "bad"),
             pipeline.query(null, longPath + " ".repeat(2_000))));
     drain();
-    assertThat(replay()).isEqualTo(new Replay.Counts(1, 1, 1));
-    assertThat(replay()).isEqualTo(new Replay.Counts(0, 0, 0));
+    assertThat(replay()).isEqualTo(new Replay.Counts(1, 1, 1, 0));
+    assertThat(replay()).isEqualTo(new Replay.Counts(0, 0, 0, 0));
 
     drain();
     assertThat(pipeline.deadLetters())
@@ -32,7 +33,7 @@ class ReplayTest extends PipelineFixture {
         .last()
         .satisfies(again -> assertThat(again.headers()).hasSize(1 + 5));
     pipeline.configure(topics.results(), "max.message.bytes", 100_000);
-    assertThat(replay()).isEqualTo(new Replay.Counts(1, 0, 0));
+    assertThat(replay()).isEqualTo(new Replay.Counts(1, 0, 0, 0));
     drain();
     assertThat(pipeline.read(topics.results()))
         .singleElement()
@@ -41,6 +42,16 @@ class ReplayTest extends PipelineFixture {
               assertThat(result.key()).isEqualTo(traced.key());
               assertThat(result.headers()).containsExactly(EventHeaders.of("traceparent", "t"));
             });
+  }
+
+  @Test
+  void anotherPipelinesDeadLettersAreLeftToIt() {
+    ProducerRecord<byte[], byte[]> letter =
+        new ProducerRecord<>(topics.deadLetters(), GOOD.getBytes(UTF_8));
+    letter.headers().add(EventHeaders.of("hideseek.error.topic", "other.queries"));
+    pipeline.send(List.of(letter));
+    assertThat(replay()).isEqualTo(new Replay.Counts(0, 0, 0, 1));
+    assertThat(pipeline.read(topics.queries())).isEmpty();
   }
 
   /** A commit returns before its markers are written, so this first reads past them. */

@@ -65,7 +65,7 @@ final class AwaitedAnswers implements AutoCloseable {
     Ask ask = new Ask(query, new CompletableFuture<>(), new CompletableFuture<>());
     waiting.put(number, ask);
     ask.answer
-        .orTimeout(timeout.toMillis(), MILLISECONDS)
+        .orTimeout(MILLISECONDS.convert(timeout), MILLISECONDS)
         .whenComplete(
             (result, error) -> {
               waiting.remove(number);

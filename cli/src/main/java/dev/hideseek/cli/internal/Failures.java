@@ -6,10 +6,10 @@ import dev.hideseek.cli.internal.io.StandardOutput;
 import dev.hideseek.cli.internal.io.Terminal;
 import dev.hideseek.cli.internal.options.Environment;
 import dev.hideseek.cluster.internal.Causes;
+import dev.hideseek.cluster.internal.Secrets;
 import dev.hideseek.consumer.ProcessorException;
 import java.io.IOException;
 import java.util.concurrent.ExecutionException;
-import java.util.regex.Pattern;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
@@ -21,23 +21,19 @@ import picocli.CommandLine.ParameterException;
 /** Turns what went wrong into one line and an exit status. */
 final class Failures {
 
-  private static final Pattern SECRET_ARGUMENT =
-      Pattern.compile("(?i)(password|secret|jaas|token|credential|\\.key).*=");
-
   private Failures() {}
 
   static int reportUsage(ParameterException error, String[] args) {
-    String message = String.valueOf(error.getMessage());
-    for (String arg : args) {
-      if (SECRET_ARGUMENT.matcher(arg).find()) {
-        message = message.replace(arg, arg.substring(0, arg.indexOf('=') + 1) + "[hidden]");
-      }
-    }
+    String message = Secrets.ofCommandLine(args).hideIn(String.valueOf(error.getMessage()));
     if (error.getArgSpec() instanceof OptionSpec option
         && System.getenv(Environment.variable(option)) != null) {
       message += " (" + Environment.variable(option) + " is set)";
     }
     say(message);
+    if (args.length == 0) {
+      error.getCommandLine().usage(System.err);
+      return Exit.USAGE;
+    }
     CommandLine.UnmatchedArgumentException.printSuggestions(error, error.getCommandLine().getErr());
     System.err.println(
         "See `" + error.getCommandLine().getCommandSpec().qualifiedName() + " --help`.");

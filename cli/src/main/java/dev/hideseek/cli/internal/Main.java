@@ -20,6 +20,7 @@ import java.io.PrintStream;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
@@ -70,7 +71,12 @@ public final class Main {
 
   public static void main(String[] args) {
     System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
-    Lifetime.exit(isPlainSolve(args) ? solve(args) : commandLine(args).execute(args));
+    String[] meant = args.length > 0 && args[0].equals("help") ? asHelpFlag(args) : args;
+    Lifetime.exit(isPlainSolve(meant) ? solve(meant) : commandLine(meant).execute(meant));
+  }
+
+  private static String[] asHelpFlag(String[] args) {
+    return Stream.concat(Arrays.stream(args).skip(1), Stream.of("--help")).toArray(String[]::new);
   }
 
   /**

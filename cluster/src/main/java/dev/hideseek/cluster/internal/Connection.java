@@ -1,10 +1,10 @@
 package dev.hideseek.cluster.internal;
 
-import dev.hideseek.cluster.ClusterException;
 import java.nio.ByteBuffer;
-import java.nio.file.NoSuchFileException;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.function.Supplier;
@@ -16,9 +16,6 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigException;
-import org.apache.kafka.common.errors.AuthenticationException;
-import org.apache.kafka.common.errors.AuthorizationException;
-import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.ByteBufferDeserializer;
@@ -32,6 +29,9 @@ public final class Connection {
   public static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(1);
 
   public static final int BATCH_BYTES = 256 * 1024;
+
+  /** Kafka counts milliseconds in an int, and adds time-outs up. */
+  private static final Duration LONGEST_TIMEOUT = Duration.ofMillis(Integer.MAX_VALUE / 2);
 
   private static final int MIB = 1 << 20;
   private static final Map<String, Object> COMMON =
@@ -73,7 +73,7 @@ public final class Connection {
           2);
 
   private final Map<String, Object> given;
-  private final Secrets secrets;
+  private final Diagnosis diagnosis;
   private final Duration timeout;
 
   /**
@@ -87,10 +87,18 @@ public final class Connection {
     if (properties instanceof Properties layered) {
       layered.stringPropertyNames().forEach(name -> named.put(name, layered.getProperty(name)));
     }
-    properties.forEach((name, value) -> named.put(name.toString(), value));
+    properties.forEach(
+        (name, value) -> {
+          if (value == null) {
+            throw new ConfigException(
+                "the property " + name + " is null; give it a value or leave it out");
+          }
+          named.put(name.toString(), value);
+        });
     this.given = FixedProperties.screen(named);
-    this.secrets = new Secrets(given);
-    this.timeout = timeout;
+    this.diagnosis =
+        new Diagnosis(address(), property("security.protocol", "PLAINTEXT"), new Secrets(given));
+    this.timeout = Collections.min(List.of(timeout, LONGEST_TIMEOUT));
   }
 
   public Duration timeout() {
@@ -188,36 +196,11 @@ public final class Connection {
 
   /** Puts a failed call to Kafka into one line that names the address and no secret. */
   public KafkaException explain(Throwable error) {
-    if (error instanceof ClusterException || error instanceof ConfigException) {
-      return (KafkaException) error;
-    }
-    return new ClusterException(
-        "Kafka at " + address() + " " + secrets.hideIn(finding(error)), error);
-  }
-
-  private String finding(Throwable error) {
-    if (Causes.include(error, AuthenticationException.class)) {
-      return "refuses the login: " + Causes.reason(error);
-    }
-    TopicAuthorizationException topic = Causes.find(error, TopicAuthorizationException.class);
-    if (topic != null && !topic.unauthorizedTopics().isEmpty()) {
-      return "denies access to the topic "
-          + String.join(", ", topic.unauthorizedTopics())
-          + "; an ACL is missing";
-    }
-    if (Causes.include(error, AuthorizationException.class)) {
-      return "denies access, so an ACL is missing: " + Causes.reason(error);
-    }
-    if (Causes.include(error, org.apache.kafka.common.errors.TimeoutException.class)) {
-      return "did not answer in time; check that it runs there, and that security.protocol ("
-          + property("security.protocol", "PLAINTEXT")
-          + ") fits";
-    }
-    return "reports: " + Causes.reason(error);
+    return diagnosis.ofCall(error);
   }
 
   private int timeoutMillis() {
-    return (int) Math.min(timeout.toMillis(), Integer.MAX_VALUE / 2);
+    return (int) timeout.toMillis();
   }
 
   private Map<String, Object> merge(
@@ -235,15 +218,7 @@ public final class Connection {
     try {
       return client.get();
     } catch (KafkaException e) {
-      String reason = secrets.hideIn(Causes.reason(e));
-      // The cause is left out, as it may quote a secret.
-      if (reason.startsWith("No resolvable bootstrap urls")) {
-        throw new ClusterException("Kafka at " + address() + " is unreachable: unknown host", null);
-      }
-      throw new ConfigException(
-          "the Kafka properties are not usable: "
-              + (Causes.include(e, NoSuchFileException.class) ? "no such file: " : "")
-              + reason);
+      throw diagnosis.ofCreation(e);
     }
   }
 }

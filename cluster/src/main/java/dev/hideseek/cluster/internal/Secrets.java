@@ -1,6 +1,7 @@
 package dev.hideseek.cluster.internal;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -18,19 +19,27 @@ public final class Secrets {
   private final List<String> values = new ArrayList<>();
   private final Set<String> words = new HashSet<>();
 
-  public Secrets(Map<String, ?> properties) {
+  Secrets(Map<String, ?> properties) {
     properties.forEach(
         (name, value) -> {
           String text = value instanceof Password password ? password.value() : value.toString();
-          if (isSecret(name) && !text.isBlank()) {
+          if (SECRET_NAME.matcher(name).find() && !text.isBlank()) {
             values.add(text);
             words.addAll(SEPARATORS.splitAsStream(text).toList());
           }
         });
   }
 
-  public static boolean isSecret(String name) {
-    return SECRET_NAME.matcher(name).find();
+  /** Takes what follows a secret's name, after an equals sign or as the next argument. */
+  public static Secrets ofCommandLine(String... args) {
+    Map<String, String> found = new HashMap<>();
+    for (int i = 0; i < args.length; i++) {
+      String[] pair = args[i].replaceFirst("^-[^=]*=(?=.*=)", "").split("=", 2);
+      if (pair.length == 2 || i + 1 < args.length) {
+        found.put(i + " " + pair[0], pair.length == 2 ? pair[1] : args[i + 1]);
+      }
+    }
+    return new Secrets(found);
   }
 
   /** Hides each secret, and each quotation that holds a word of one, as parsers quote fragments. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
+import java.util.Collections;
 import java.util.Map;
 import org.apache.kafka.common.config.ConfigException;
 import org.junit.jupiter.api.Test;
@@ -30,6 +31,14 @@ class ConnectionTest {
     assertThatThrownBy(() -> new Connection(Map.of(name, value), TIMEOUT))
         .isInstanceOf(ConfigException.class)
         .hasMessageContaining(name + " is refused");
+  }
+
+  @Test
+  void aNullPropertyIsNamed() {
+    assertThatThrownBy(
+            () -> new Connection(Collections.singletonMap("ssl.key.password", null), TIMEOUT))
+        .isInstanceOf(ConfigException.class)
+        .hasMessageContaining("ssl.key.password is null");
   }
 
   @Test

@@ -24,7 +24,8 @@ import org.apache.kafka.common.utils.Utils;
 
 /** Sends the dead letters that are now valid queries back to the queries topic, each once. */
 public final class Replay {
-  public record Counts(long replayed, long stillInvalid, long cut) {}
+  /** {@code foreign} counts those that came from another queries topic. */
+  public record Counts(long replayed, long stillInvalid, long cut, long foreign) {}
 
   private final Connection connection;
   private final Topics topics;
@@ -33,6 +34,7 @@ public final class Replay {
   private long replayed;
   private long stillInvalid;
   private long cut;
+  private long foreign;
 
   public Replay(Connection connection, Topics topics, String processorGroup) {
     this.connection = connection;
@@ -60,7 +62,7 @@ public final class Replay {
         producer.close(Connection.CLOSE_TIMEOUT);
       }
     }
-    return new Counts(replayed, stillInvalid, cut);
+    return new Counts(replayed, stillInvalid, cut, foreign);
   }
 
   private void replay(
@@ -84,7 +86,10 @@ public final class Replay {
   private void replay(
       ConsumerRecord<byte[], ByteBuffer> letter, Producer<byte[], byte[]> producer) {
     List<Header> headers = EventHeaders.withoutErrors(letter.headers());
-    if (DeadLetter.of(letter).isCut()) {
+    DeadLetter facts = DeadLetter.of(letter);
+    if (!facts.topic().isEmpty() && !facts.topic().equals(topics.queries())) {
+      foreign++;
+    } else if (facts.isCut()) {
       cut++;
     } else if (decoder.decode(letter.key(), letter.value(), headers.toArray(Header[]::new))
         instanceof Decoded.Invalid) {

@@ -30,10 +30,12 @@ final class ReplayCommand extends BaseCommand {
       Terminal.note(
           String.format(
               Locale.ROOT,
-              "Replayed %,d; skipped %,d still invalid and %,d cut down",
+              "Replayed %,d; skipped %,d still invalid, %,d cut down and %,d from other topics than %s",
               counts.replayed(),
               counts.stillInvalid(),
-              counts.cut()));
+              counts.cut(),
+              counts.foreign(),
+              kafka.topics().queries()));
       return Exit.DONE;
     } catch (KafkaException e) {
       throw connection.explain(e);

@@ -1,5 +1,6 @@
 package dev.hideseek.cli.internal.commands;
 
+import dev.hideseek.cli.internal.CommandFailure;
 import dev.hideseek.cli.internal.io.FileInput;
 import dev.hideseek.cli.internal.io.OutputFormat;
 import dev.hideseek.cli.internal.io.Printer;
@@ -13,6 +14,8 @@ import dev.hideseek.schemas.Query;
 import dev.hideseek.schemas.internal.Decoded;
 import dev.hideseek.schemas.internal.Defaults;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -42,12 +45,20 @@ public final class SolveCommand extends BaseCommand {
 
   @Override
   protected int run() throws IOException {
+    if (arguments.size() > 2 || (arguments.size() == 1 && isNumbers(arguments.get(0)))) {
+      throw CommandFailure.usage(
+          "solve takes N K, such as 5 17, or one file; a variant goes with --variant");
+    }
     Defaults defaults = options.defaults(OutputFormat.TEXT);
     QueryInput input =
         arguments.size() == 2
             ? QueryInput.of(arguments.get(0), arguments.get(1), defaults)
             : new FileInput(arguments.isEmpty() ? "-" : arguments.get(0), defaults, true);
     return solve(input, search.get().newSolver(), options.output(OutputFormat.TEXT));
+  }
+
+  private static boolean isNumbers(String argument) {
+    return argument.matches("[\\d, ]+") && !Files.exists(Path.of(argument));
   }
 
   private static int solve(QueryInput input, Solver solver, OutputFormat format)

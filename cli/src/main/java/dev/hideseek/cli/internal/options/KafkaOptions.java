@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.hideseek.cli.internal.CommandFailure;
+import dev.hideseek.cli.internal.io.Terminal;
 import dev.hideseek.cluster.internal.Connection;
 import dev.hideseek.producer.HideseekClient;
 import dev.hideseek.schemas.Topics;
@@ -20,6 +21,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -82,11 +86,29 @@ public final class KafkaOptions {
       if (bootstrapServer != null) {
         properties.put("bootstrap.servers", bootstrapServer);
       }
+      properties.keySet().forEach(KafkaOptions::warnIfUnknown);
     }
     return properties;
   }
 
+  /** Only what looks like a name is shown, as a stray line of a secret also reads as one. */
+  private static void warnIfUnknown(String name) {
+    if (name.matches("[a-z]+(\\.[a-z]+)+")
+        && !ProducerConfig.configNames().contains(name)
+        && !ConsumerConfig.configNames().contains(name)
+        && !AdminClientConfig.configNames().contains(name)) {
+      Terminal.note(
+          "hideseek: warning: Kafka's clients know no property "
+              + name
+              + "; only a plug-in could use it");
+    }
+  }
+
   private static Map<String, String> read(Path file) {
+    if (file.toString().contains("=") && !Files.exists(file)) {
+      throw CommandFailure.usage(
+          "--command-config needs a file that exists; KEY=VALUE goes with --command-property");
+    }
     Properties read = new Properties();
     try {
       read.load(new StringReader(decode(Files.readAllBytes(file))));

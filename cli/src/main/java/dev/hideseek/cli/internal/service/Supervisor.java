@@ -1,10 +1,8 @@
 package dev.hideseek.cli.internal.service;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.hideseek.cli.internal.Lifetime;
-import dev.hideseek.cli.internal.io.Terminal;
 import dev.hideseek.cluster.ClusterException;
 import dev.hideseek.cluster.internal.Cluster;
 import dev.hideseek.cluster.internal.TopicFacts;
@@ -23,24 +21,23 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Watches a running processor from outside: Kafka's pulse, the lag, and a summary now and then. */
+/** Watches a running processor from outside: Kafka's pulse, the lag, and when to end. */
 public final class Supervisor implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Supervisor.class);
   private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(3);
   private static final Duration SERVICE_PULSE = Duration.ofSeconds(2);
   private static final Duration DRAINING_PULSE = Duration.ofMillis(100);
-  private static final long SUMMARY_NANOS = SECONDS.toNanos(10);
 
   private final Settings settings;
   private final Cluster cluster;
+  private final PeriodicSummary summary = new PeriodicSummary();
   private final @Nullable Metrics metrics;
   private volatile @Nullable Workers workers;
   private volatile boolean ready;
   private volatile long lag;
   private Map<TopicPartition, Long> committed = Map.of();
   private long answeredAt = System.nanoTime();
-  private long summarizedAt = System.nanoTime();
-  private Tally summarized = new Tally();
+
   private boolean warnedOfOutage;
 
   /** The endpoints come up first, so that probes get an answer while Kafka is still awaited. */
@@ -65,7 +62,7 @@ public final class Supervisor implements AutoCloseable {
     Workers running = start();
     do {
       probe();
-      summarize(running.totals());
+      summary.logIfDue(running.totals(), lag);
     } while (!running.awaitEnd(SERVICE_PULSE));
   }
 
@@ -84,7 +81,7 @@ public final class Supervisor implements AutoCloseable {
             "Kafka at " + settings.connection().address() + " took no transaction within --timeout",
             null);
       }
-      summarize(running.totals());
+      summary.logIfDue(running.totals(), lag);
     } while (!isCommittedUpTo(ends) && !running.awaitEnd(DRAINING_PULSE));
     running.close();
     return running.totals();
@@ -130,25 +127,6 @@ public final class Supervisor implements AutoCloseable {
       }
       return e;
     }
-  }
-
-  private void summarize(Tally totals) {
-    long now = System.nanoTime();
-    if (now - summarizedAt < SUMMARY_NANOS) {
-      return;
-    }
-    long outcomes = totals.outcomes() - summarized.outcomes();
-    if (outcomes > 0) {
-      LOG.info(
-          "{} a second: results {}, dead letters {}, skipped replies {}, lag {}",
-          Terminal.count(Math.round(outcomes * 1e9 / (now - summarizedAt))),
-          Terminal.count(totals.results() - summarized.results()),
-          Terminal.count(totals.deadLetters() - summarized.deadLetters()),
-          Terminal.count(totals.skippedReplies() - summarized.skippedReplies()),
-          Terminal.count(lag));
-    }
-    summarized = totals;
-    summarizedAt = now;
   }
 
   private boolean isAlive() {

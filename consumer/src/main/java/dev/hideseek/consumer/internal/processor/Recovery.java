@@ -66,7 +66,9 @@ final class Recovery {
     failingSince = null;
   }
 
-  /** Returns the time since the first failure that no commit has followed. */
+  /**
+   * Returns the time since the first failure that neither a commit nor an idle poll has followed.
+   */
   Duration timeFailing() {
     Long since = failingSince;
     return since == null ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - since);

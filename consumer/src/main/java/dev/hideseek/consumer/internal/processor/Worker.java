@@ -76,7 +76,9 @@ final class Worker implements ConsumerRebalanceListener {
     }
     // These offsets also pass transaction markers and aborted records, which would count as lag.
     outbox.advance(records.nextOffsets());
-    if (outbox.isOpen() && (outbox.isDue() || inbox.isCaughtUp())) {
+    if (!outbox.isOpen()) {
+      recovery.succeeded();
+    } else if (outbox.isDue() || inbox.isCaughtUp()) {
       commit();
     }
   }

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,7 @@ public final class QueryFile implements Entries {
   }
 
   private static final int LINES_TO_DECIDE = 50;
+  private static final Pattern ROW_NUMBER_COLUMN = Pattern.compile(" *# *[\\t;,|]");
   private static final Decoded UNDECODABLE =
       new Decoded.Invalid(
           ErrorCode.MALFORMED,
@@ -61,7 +63,7 @@ public final class QueryFile implements Entries {
       if (line.text().isBlank() && !line.overlong()) {
         continue;
       }
-      Entries underHeader = line.overlong() || line.startsJson() ? null : underHeader(line, seen);
+      Entries underHeader = mayBeHeader(line) ? underHeader(line, seen) : null;
       if (underHeader != null) {
         return underHeader;
       }
@@ -86,6 +88,12 @@ public final class QueryFile implements Entries {
       }
     }
     return new TableEntries(lines, Separator.BLANKS, TableEntries.NO_HEADER, defaults);
+  }
+
+  private static boolean mayBeHeader(Line line) {
+    return !line.overlong()
+        && !line.startsJson()
+        && (!line.isEmptyOrComment() || ROW_NUMBER_COLUMN.matcher(line.text()).lookingAt());
   }
 
   /** Returns the table below this line, if it names the columns n and k. */

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What stands between the cells of a row, in the order in which to try them. */
@@ -29,9 +30,18 @@ enum Separator {
 
   /** Returns the cells, or null if a quote is left open or is misplaced. */
   @Nullable List<String> split(String row) throws IOException {
-    return this == BLANKS
-        ? RUN_OF_BLANKS.splitAsStream(row).filter(cell -> !cell.isEmpty()).toList()
-        : Csv.split(row, character);
+    return this == BLANKS ? words(row) : Csv.split(row, character);
+  }
+
+  /** Where tabs alone part the words, each counts, so that an empty cell cannot shift the rest. */
+  private static List<String> words(String row) {
+    if (row.indexOf('\t') >= 0) {
+      List<String> cells = Stream.of(row.split("\t")).map(String::strip).toList();
+      if (cells.stream().noneMatch(cell -> RUN_OF_BLANKS.matcher(cell).find())) {
+        return cells;
+      }
+    }
+    return RUN_OF_BLANKS.splitAsStream(row).filter(cell -> !cell.isEmpty()).toList();
   }
 
   /** Apart, so that lines of plain numbers do not wait for Jackson to load. */

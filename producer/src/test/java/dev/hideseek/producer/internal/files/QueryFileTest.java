@@ -59,6 +59,9 @@ class QueryFileTest {
         "{\n \"n\": 5,\n \"k\": 17\n}\n{\n \"n\": 1000, \"k\": 12345 }",
         "{\"n\":5,\"k\":17}\n{\"n\":1000,\n\"k\":12345}",
         "[{\"n\":5,\"k\":17},\n{\"n\":1000,\"k\":12345}]",
+        "# fields: id, n, k\n{\n\"n\":5,\"k\":17}\n# another\n{\"n\":1000,\"k\":12345}",
+        "# Queries, n, k\n5 17\n\t1000 12345",
+        "#,k,n\n1,17,5\n2,12345,1000",
         "5,17\n1000,12345",
         "5, 17\n1000, 12345,",
         "5.0 17\n1,000 12,345",
@@ -76,6 +79,12 @@ class QueryFileTest {
   void aColumnMayBeNamedInWords() throws IOException {
     assertThat(read("N,K,Path Format\n5,17,unheard-of")).containsExactly("2: invalid-field");
     assertThat(warnings).isEmpty();
+  }
+
+  @Test
+  void anEmptyCellBetweenTabsShiftsNothing() throws IOException {
+    assertThat(read("5\t\t13549\n5\t17\n\t17\t1697\n1 2"))
+        .containsExactly("1: missing-field", "5 17 standard", "3: missing-field", "1 2 standard");
   }
 
   @Test
