@@ -24,6 +24,12 @@ final class Outbox implements AutoCloseable {
   private static final long TRANSACTION_NANOS =
       MILLISECONDS.toNanos(ClientSettings.TRANSACTION_MILLIS);
 
+  /**
+   * A commit returns before its markers are written, and the broker holds back a write that
+   * overtakes them for 20 ms (add.partitions.to.txn.retry.backoff.ms).
+   */
+  private static final long SETTLING_NANOS = MILLISECONDS.toNanos(8);
+
   private static final int RECORDS_PER_CLOCK_READING = 16;
 
   private final ClientSettings clients;
@@ -36,6 +42,7 @@ final class Outbox implements AutoCloseable {
   private Tally tally = new Tally();
   private boolean open;
   private long dueAt;
+  private long committedAt = System.nanoTime();
   private int records;
 
   /** The last record's place, kept out of the map so that a record costs no allocation there. */
@@ -96,10 +103,16 @@ final class Outbox implements AutoCloseable {
     producer().flush();
     producer().sendOffsetsToTransaction(offsets, membership);
     producer().commitTransaction();
+    committedAt = System.nanoTime();
     tally.countCommit();
-    listener.ended(tally, System.nanoTime() - start);
+    listener.ended(tally, committedAt - start);
     destinations.forgetRefusalsBefore(offsets);
     reset();
+  }
+
+  /** Makes the transaction due as soon as the one before it has settled. */
+  void hurry() {
+    dueAt = committedAt + SETTLING_NANOS;
   }
 
   /** Returns the counts of the open transaction. */

@@ -76,9 +76,12 @@ final class Worker implements ConsumerRebalanceListener {
     }
     // These offsets also pass transaction markers and aborted records, which would count as lag.
     outbox.advance(records.nextOffsets());
+    if (inbox.isCaughtUp()) {
+      outbox.hurry();
+    }
     if (!outbox.isOpen()) {
       recovery.succeeded();
-    } else if (outbox.isDue() || inbox.isCaughtUp()) {
+    } else if (outbox.isDue()) {
       commit();
     }
   }
