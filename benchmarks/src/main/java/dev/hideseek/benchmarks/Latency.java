@@ -25,7 +25,8 @@ final class Latency {
               Contender.HIDESEEK,
               Contender.STREAMS_AT_ITS_DEFAULT_100_MS,
               Contender.STREAMS_AT_10_MS)) {
-        JsonNode millis = load(bench, contender, 5_000, 30).get("latencyMillis");
+        // At this low rate, the JVMs take twice as long to compile their hot paths.
+        JsonNode millis = load(bench, contender, 5_000, 20).get("latencyMillis");
         Percentiles percentiles =
             found.computeIfAbsent(
                 contender, first -> new Percentiles(new Samples(), new Samples()));
@@ -56,7 +57,7 @@ final class Latency {
           }
           Bench.delete(pipeline, List.of(pipeline.topics().results()));
         }
-        underLoad.add(load(bench, Contender.HIDESEEK, -1, 15).get("throughput").asDouble());
+        underLoad.add(load(bench, Contender.HIDESEEK, -1, 10).get("throughput").asDouble());
       }
       Bench.delete(filled, filled.topics().all());
     }
@@ -70,7 +71,7 @@ final class Latency {
         0.5);
   }
 
-  private static JsonNode load(Bench bench, Contender contender, int rate, int seconds)
+  private static JsonNode load(Bench bench, Contender contender, int rate, int warmupSeconds)
       throws Exception {
     try (Pipeline pipeline = bench.pipeline();
         ChildProcess process = contender.start(pipeline, Workload.SHORT)) {
@@ -82,8 +83,8 @@ final class Latency {
                   pipeline.topicFlags(),
                   "load",
                   "--throughput=" + rate,
-                  "--duration=" + seconds + "s",
-                  "--warmup=" + Bench.WARMUP.toSeconds() + "s",
+                  "--duration=" + 2 * warmupSeconds + "s",
+                  "--warmup=" + warmupSeconds + "s",
                   "--json=-"))) {
         if (load.awaitExit() != 0) {
           throw new IllegalStateException(
