@@ -26,6 +26,11 @@ public final class MaxRateSearch {
     long failed = 0;
     for (long rate = firstRate; ; rate = failed == 0 ? 2 * rate : (passed + failed) / 2) {
       LoadReport report = runAt.apply(rate);
+      // Cold JVMs can fail the first run, which would then cap the whole search.
+      if (steps.isEmpty()
+          && !List.of(LoadReport.PASS, LoadReport.FAULT).contains(report.verdict())) {
+        report = runAt.apply(rate);
+      }
       steps.add(new LoadReport.Step(rate, report.verdict(), report.latencyMillis().p99()));
       if (report.verdict().equals(LoadReport.FAULT)) {
         return report.withSteps(steps);

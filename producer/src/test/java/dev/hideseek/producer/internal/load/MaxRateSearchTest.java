@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -17,6 +18,21 @@ class MaxRateSearchTest {
             1_000, rate -> report(rate, rate <= limit ? LoadReport.PASS : LoadReport.TOO_SLOW));
     assertThat(best.verdict()).isEqualTo(LoadReport.PASS);
     assertThat(best.targetThroughput()).isBetween((long) (limit / 1.1), limit);
+  }
+
+  @Test
+  void aColdStartDoesNotCapTheSearch() {
+    AtomicInteger runs = new AtomicInteger();
+    LoadReport best =
+        MaxRateSearch.find(
+            1_000,
+            rate ->
+                report(
+                    rate,
+                    runs.getAndIncrement() > 0 && rate <= 4_000
+                        ? LoadReport.PASS
+                        : LoadReport.TOO_SLOW));
+    assertThat(best.targetThroughput()).isEqualTo(4_000);
   }
 
   @Test
