@@ -4,7 +4,7 @@ name: hideseek
 
 services:
   kafka:
-    image: apache/kafka:4.4.0
+    image: apache/kafka:4.2.2
     ports:
       - 127.0.0.1:9092:9092
     volumes:

@@ -25,7 +25,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- A fixed time in every archive makes the build reproducible. -->
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
-    <kafka.version>4.4.0</kafka.version>
+    <!-- Brokers from 4.3.0 to 4.4.0 can drop transaction markers in a restart (KAFKA-20734). -->
+    <kafka.version>4.2.2</kafka.version>
     <slf4j.version>2.0.20</slf4j.version>
     <!-- Modules with a public API turn this off. -->
     <maven.javadoc.skip>true</maven.javadoc.skip>

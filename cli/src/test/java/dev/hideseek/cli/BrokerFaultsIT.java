@@ -11,6 +11,11 @@ import dev.hideseek.testkit.Wait;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.Node;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -87,6 +92,40 @@ class BrokerFaultsIT {
       brokers.node(coordinator).kill();
       awaitProgress(pipeline, feed);
       feed.assertGuaranteesHeld();
+    }
+  }
+
+  /** Guards the choice of Kafka's version: brokers with KAFKA-20734 leave this transaction open. */
+  @Test
+  void aCommitReachesAPartitionThatWasOfflineAtTheTime() throws Exception {
+    try (BrokerProcesses brokers = new BrokerProcesses(folder, 3, BrokerProcesses.SMALL_JVM);
+        Pipeline pipeline = new Pipeline(brokers.address(), 1);
+        Producer<byte[], byte[]> producer = pipeline.producer(Map.of("transactional.id", "t"))) {
+      producer.initTransactions();
+      int coordinator =
+          Wait.forAnswer(pipeline.admin().describeTransactions(List.of("t")).description("t"))
+              .coordinatorId();
+      int host = (coordinator + 1) % 3;
+      Wait.forAnswer(
+          pipeline
+              .admin()
+              .createTopics(
+                  List.of(
+                      new NewTopic("lonely", Map.of(0, List.of(host)))
+                          .configs(Map.of("min.insync.replicas", "1"))))
+              .all());
+      producer.beginTransaction();
+      producer.send(new ProducerRecord<>("lonely", new byte[1])).get();
+      brokers.node(host).kill();
+      Wait.until(
+          "the partition to go offline",
+          () -> {
+            Node leader = pipeline.describe("lonely").partitions().get(0).leader();
+            return leader == null || leader.isEmpty();
+          });
+      producer.commitTransaction();
+      brokers.node(host).restart();
+      assertThat(pipeline.read("lonely")).hasSize(1);
     }
   }
 

@@ -6,7 +6,7 @@ import org.testcontainers.kafka.KafkaContainer;
 
 @Testcontainers(disabledWithoutDocker = true)
 class OfficialImageGuaranteesTest extends GuaranteesSuite {
-  @Container private static final KafkaContainer KAFKA = new KafkaContainer("apache/kafka:4.4.0");
+  @Container private static final KafkaContainer KAFKA = new KafkaContainer("apache/kafka:4.2.2");
 
   @Override
   String address() {
