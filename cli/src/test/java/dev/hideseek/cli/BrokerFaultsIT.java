@@ -15,6 +15,7 @@ import java.util.Map;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.Node;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -125,6 +126,15 @@ class BrokerFaultsIT {
           });
       producer.commitTransaction();
       brokers.node(host).restart();
+      Wait.until(
+          "the record and its marker",
+          () -> {
+            try {
+              return pipeline.end("lonely", IsolationLevel.READ_COMMITTED) == 2;
+            } catch (IllegalStateException noLeaderYet) {
+              return false;
+            }
+          });
       assertThat(pipeline.read("lonely")).hasSize(1);
     }
   }
