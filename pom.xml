@@ -5,7 +5,7 @@
 
   <groupId>dev.hideseek</groupId>
   <artifactId>hideseek-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <description>An exactly-once Kafka processor that finds the fastest way from N to K.</description>
 
@@ -16,6 +16,7 @@
     <module>testkit</module>
     <module>consumer</module>
     <module>producer</module>
+    <module>tools</module>
     <module>cli</module>
     <module>benchmarks</module>
   </modules>
@@ -88,7 +89,7 @@
       </dependency>
       <dependency>
         <groupId>dev.hideseek</groupId>
-        <artifactId>hideseek-cli</artifactId>
+        <artifactId>hideseek-tools</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -145,6 +146,11 @@
         <groupId>org.apache.logging.log4j</groupId>
         <artifactId>log4j-to-slf4j</artifactId>
         <version>2.26.1</version>
+      </dependency>
+      <dependency>
+        <groupId>commons-io</groupId>
+        <artifactId>commons-io</artifactId>
+        <version>2.22.0</version>
       </dependency>
       <dependency>
         <groupId>org.hdrhistogram</groupId>

@@ -6,13 +6,25 @@
   <parent>
     <groupId>dev.hideseek</groupId>
     <artifactId>hideseek-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>hideseek-broker</artifactId>
   <description>A real Kafka broker from Kafka's own jars, for trying things out and for tests.</description>
 
+  <properties>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
+    <dependency>
+      <groupId>dev.hideseek</groupId>
+      <artifactId>hideseek-schemas</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.hideseek</groupId>
+      <artifactId>hideseek-cluster</artifactId>
+    </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka_2.13</artifactId>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.hideseek</groupId>
     <artifactId>hideseek-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>hideseek-cli</artifactId>
@@ -31,6 +31,10 @@
     </dependency>
     <dependency>
       <groupId>dev.hideseek</groupId>
+      <artifactId>hideseek-tools</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.hideseek</groupId>
       <artifactId>hideseek-broker</artifactId>
     </dependency>
     <dependency>
@@ -44,10 +48,6 @@
     <dependency>
       <groupId>com.fasterxml.jackson.dataformat</groupId>
       <artifactId>jackson-dataformat-csv</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.hdrhistogram</groupId>
-      <artifactId>HdrHistogram</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

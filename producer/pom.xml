@@ -6,11 +6,11 @@
   <parent>
     <groupId>dev.hideseek</groupId>
     <artifactId>hideseek-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>hideseek-producer</artifactId>
-  <description>The client, query files, the load test and the audit.</description>
+  <description>The client that publishes queries and waits for their results.</description>
 
   <properties>
     <maven.javadoc.skip>false</maven.javadoc.skip>
@@ -33,16 +33,15 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
     </dependency>
-    <!-- Only query files and the load test need these; users of the client do not get them. -->
     <dependency>
-      <groupId>com.fasterxml.jackson.dataformat</groupId>
-      <artifactId>jackson-dataformat-csv</artifactId>
-      <optional>true</optional>
+      <groupId>dev.hideseek</groupId>
+      <artifactId>hideseek-consumer</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.hdrhistogram</groupId>
-      <artifactId>HdrHistogram</artifactId>
-      <optional>true</optional>
+      <groupId>dev.hideseek</groupId>
+      <artifactId>hideseek-testkit</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

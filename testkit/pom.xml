@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.hideseek</groupId>
     <artifactId>hideseek-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>hideseek-testkit</artifactId>
@@ -20,6 +20,14 @@
     <dependency>
       <groupId>dev.hideseek</groupId>
       <artifactId>hideseek-schemas</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.hideseek</groupId>
+      <artifactId>hideseek-cluster</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>

@@ -2,12 +2,12 @@ package dev.hideseek.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.hideseek.producer.internal.load.Workload;
 import dev.hideseek.schemas.internal.EventWriter;
 import dev.hideseek.testkit.BrokerProcesses;
 import dev.hideseek.testkit.ChildProcess;
 import dev.hideseek.testkit.Pipeline;
 import dev.hideseek.testkit.Wait;
+import dev.hideseek.tools.internal.load.Workload;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,9 +1,9 @@
 package dev.hideseek.benchmarks;
 
+import dev.hideseek.consumer.Search;
 import dev.hideseek.consumer.internal.solver.BfsSolver;
 import dev.hideseek.consumer.internal.solver.Route;
-import dev.hideseek.consumer.internal.solver.Search;
-import dev.hideseek.consumer.internal.solver.Solver;
+import dev.hideseek.consumer.internal.solver.RouteFinder;
 import dev.hideseek.schemas.Query;
 import dev.hideseek.schemas.Variant;
 import java.util.ArrayList;
@@ -25,17 +25,17 @@ final class Exhaustive {
   private static final int POSITIONS = Query.MAX_POSITION + 1;
 
   private final BfsSolver bfs = new BfsSolver();
-  private final Solver candidate;
+  private final RouteFinder candidate;
   private final int[] next = new int[POSITIONS];
   private final int[] nextWaypoint = new int[POSITIONS];
 
-  Exhaustive(Solver candidate) {
+  Exhaustive(RouteFinder candidate) {
     this.candidate = candidate;
   }
 
   static void run(Targets targets) {
     ThreadLocal<Exhaustive> checks =
-        ThreadLocal.withInitial(() -> new Exhaustive(Search.PRUNED.newSolver()));
+        ThreadLocal.withInitial(() -> new Exhaustive(RouteFinder.of(Search.PRUNED)));
     AtomicInteger nextK = new AtomicInteger();
     LongAdder pairs = new LongAdder();
     LongAdder differences = new LongAdder();

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.hideseek.producer.internal.load.Workload;
 import dev.hideseek.testkit.ChildProcess;
 import dev.hideseek.testkit.Pipeline;
+import dev.hideseek.tools.internal.load.Workload;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;

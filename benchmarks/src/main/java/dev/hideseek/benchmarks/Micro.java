@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.sun.management.ThreadMXBean;
-import dev.hideseek.consumer.internal.solver.Search;
-import dev.hideseek.consumer.internal.solver.Solver;
-import dev.hideseek.producer.internal.load.Workload;
+import dev.hideseek.consumer.Search;
+import dev.hideseek.consumer.internal.solver.RouteFinder;
 import dev.hideseek.schemas.Query;
 import dev.hideseek.schemas.Variant;
+import dev.hideseek.tools.internal.load.Workload;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -53,7 +53,7 @@ final class Micro {
   /** An exact count: JMH's own bookkeeping adds a byte or so to each slow search. */
   private static long allocatedBy(Search search) {
     ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
-    Solver solver = search.newSolver();
+    RouteFinder solver = RouteFinder.of(search);
     Query[] queries = new Query[1_000];
     Arrays.setAll(queries, number -> Workload.COMPACT.query(Bench.SEED, number));
     solver.solve(5, 17, Variant.STANDARD);

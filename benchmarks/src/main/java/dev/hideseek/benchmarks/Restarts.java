@@ -1,9 +1,9 @@
 package dev.hideseek.benchmarks;
 
-import dev.hideseek.producer.internal.load.Workload;
 import dev.hideseek.testkit.ChildProcess;
 import dev.hideseek.testkit.Pipeline;
 import dev.hideseek.testkit.Wait;
+import dev.hideseek.tools.internal.load.Workload;
 import org.apache.kafka.common.IsolationLevel;
 
 /** The time from a restart after kill -9, inside a transaction, until readers get new results. */

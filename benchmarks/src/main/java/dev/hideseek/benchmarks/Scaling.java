@@ -1,9 +1,9 @@
 package dev.hideseek.benchmarks;
 
-import dev.hideseek.producer.internal.load.Workload;
 import dev.hideseek.testkit.ChildProcess;
 import dev.hideseek.testkit.Pipeline;
 import dev.hideseek.testkit.Wait;
+import dev.hideseek.tools.internal.load.Workload;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

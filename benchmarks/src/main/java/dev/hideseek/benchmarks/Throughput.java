@@ -2,14 +2,14 @@ package dev.hideseek.benchmarks;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.hideseek.producer.internal.audit.AnswerChecker;
-import dev.hideseek.producer.internal.load.Workload;
 import dev.hideseek.schemas.Result;
 import dev.hideseek.schemas.ResultSerde;
 import dev.hideseek.schemas.Source;
 import dev.hideseek.testkit.ChildProcess;
 import dev.hideseek.testkit.Pipeline;
 import dev.hideseek.testkit.Wait;
+import dev.hideseek.tools.internal.audit.AnswerChecker;
+import dev.hideseek.tools.internal.load.Workload;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

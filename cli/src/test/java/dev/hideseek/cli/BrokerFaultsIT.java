@@ -126,29 +126,19 @@ class BrokerFaultsIT {
           });
       producer.commitTransaction();
       brokers.node(host).restart();
-      Wait.until(
+      Wait.throughOutage(
           "the record and its marker",
-          () -> {
-            try {
-              return pipeline.end("lonely", IsolationLevel.READ_COMMITTED) == 2;
-            } catch (IllegalStateException noLeaderYet) {
-              return false;
-            }
-          });
+          Wait.LIMIT,
+          () -> pipeline.end("lonely", IsolationLevel.READ_COMMITTED) == 2);
       assertThat(pipeline.read("lonely")).hasSize(1);
     }
   }
 
   static void awaitProgress(Pipeline pipeline, Feed feed) {
     long sent = feed.sent();
-    Wait.until(
+    Wait.throughOutage(
         "queries sent from now on to be answered",
-        () -> {
-          try {
-            return pipeline.committed() > sent + 200;
-          } catch (IllegalStateException noAnswerYet) {
-            return false;
-          }
-        });
+        Wait.LIMIT,
+        () -> pipeline.committed() > sent + 200);
   }
 }

@@ -3,14 +3,14 @@ package dev.hideseek.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.hideseek.producer.internal.audit.AnswerChecker;
-import dev.hideseek.producer.internal.load.Workload;
 import dev.hideseek.schemas.Query;
 import dev.hideseek.schemas.Result;
 import dev.hideseek.schemas.ResultSerde;
 import dev.hideseek.schemas.internal.EventWriter;
 import dev.hideseek.testkit.Pipeline;
 import dev.hideseek.testkit.Wait;
+import dev.hideseek.tools.internal.audit.AnswerChecker;
+import dev.hideseek.tools.internal.load.Workload;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.HashMap;

@@ -27,7 +27,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class KafkaCommandsIT extends PipelineFixture {
+class KafkaCommandsIT extends CommandFixture {
   @TempDir Path folder;
 
   @Test

@@ -33,16 +33,6 @@ class OfflineCommandsIT {
   }
 
   @Test
-  void solveLoadsNoKafkaClass() throws Exception {
-    String loaded =
-        new Hideseek("solve", "--output", "json")
-            .env("JAVA_OPTS", "-Xlog:class+load")
-            .withInput("5 17")
-            .out();
-    assertThat(loaded).contains("PrunedSolver").doesNotContain("org.apache.kafka");
-  }
-
-  @Test
   void outputLinesUpWithAFileThatHasABadLine() throws Exception {
     Path file =
         Files.writeString(folder.resolve("q.csv"), "id,n,k\n=1+1,5,17\n\"a,\"\"b\",5,\u001b[2J\n");

@@ -11,7 +11,7 @@ import org.apache.kafka.common.IsolationLevel;
 import org.junit.jupiter.api.Test;
 
 /** Real processes are killed, frozen and doubled under load. */
-class ProcessorFaultsIT extends PipelineFixture {
+class ProcessorFaultsIT extends CommandFixture {
   @Test
   void exactlyOneOutcomeAndOrderedWhenKilledInsideATransaction() throws Exception {
     Feed feed = own(new Feed(pipeline, 2_000));

@@ -7,6 +7,7 @@ import dev.hideseek.schemas.Topics;
 import dev.hideseek.schemas.internal.EventHeaders;
 import dev.hideseek.testkit.ChildProcess;
 import dev.hideseek.testkit.Pipeline;
+import dev.hideseek.testkit.PipelineFixture;
 import dev.hideseek.testkit.Wait;
 import java.io.IOException;
 import java.math.BigInteger;

@@ -101,24 +101,20 @@ class SoakIT {
    */
   private void awaitRecovery(Pipeline pipeline) {
     AtomicLong before = new AtomicLong(-1);
-    Wait.until(
+    Wait.throughOutage(
         "recovery",
         Duration.ofMinutes(5),
         () -> {
           processors.forEach(
               processor ->
                   assertThat(processor.isAlive()).as("alive, with %s", processor.err()).isTrue());
-          try {
-            before.compareAndSet(-1, pipeline.committed());
-            return pipeline.committed() > before.get() + 10_000
-                && Stream.concat(
-                        pipeline.topics().all().stream(),
-                        Stream.of("__consumer_offsets", "__transaction_state"))
-                    .flatMap(topic -> pipeline.describe(topic).partitions().stream())
-                    .allMatch(partition -> partition.isr().size() == 3);
-          } catch (IllegalStateException noAnswerYet) {
-            return false;
-          }
+          before.compareAndSet(-1, pipeline.committed());
+          return pipeline.committed() > before.get() + 10_000
+              && Stream.concat(
+                      pipeline.topics().all().stream(),
+                      Stream.of("__consumer_offsets", "__transaction_state"))
+                  .flatMap(topic -> pipeline.describe(topic).partitions().stream())
+                  .allMatch(partition -> partition.isr().size() == 3);
         });
   }
 }

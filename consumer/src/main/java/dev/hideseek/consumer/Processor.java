@@ -4,7 +4,6 @@ import dev.hideseek.cluster.ClusterException;
 import dev.hideseek.cluster.internal.Connection;
 import dev.hideseek.consumer.internal.processor.Settings;
 import dev.hideseek.consumer.internal.processor.Workers;
-import dev.hideseek.consumer.internal.solver.Search;
 import dev.hideseek.schemas.Topics;
 import java.time.Duration;
 import java.util.Map;
@@ -45,6 +44,15 @@ public final class Processor implements AutoCloseable {
     workers.awaitEnd(Duration.ofMillis(Long.MAX_VALUE));
   }
 
+  /**
+   * Waits as {@link #await()} does, but no longer than the timeout.
+   *
+   * @return whether the processor is closed
+   */
+  public boolean await(Duration timeout) throws InterruptedException {
+    return workers.awaitEnd(timeout);
+  }
+
   /** Commits the work in hand and stops. Returns within 10 seconds, even without Kafka. */
   @Override
   public void close() {
@@ -57,6 +65,7 @@ public final class Processor implements AutoCloseable {
     private Topics topics = Topics.DEFAULT;
     private @Nullable String group;
     private int threads;
+    private Search search = Search.PRUNED;
     private @Nullable String instanceId;
     private @Nullable Pattern replyTopics;
     private Duration timeout = Connection.DEFAULT_TIMEOUT;
@@ -93,6 +102,12 @@ public final class Processor implements AutoCloseable {
       return this;
     }
 
+    /** Chooses the search. The default is {@link Search#PRUNED}. */
+    public Builder search(Search search) {
+      this.search = search;
+      return this;
+    }
+
     /** Lets queries ask for a reply on the topics whose whole name matches. */
     public Builder replyTopics(Pattern replyTopics) {
       this.replyTopics = replyTopics;
@@ -116,7 +131,7 @@ public final class Processor implements AutoCloseable {
       Connection connection = new Connection(kafkaProperties, timeout);
       String name = group != null ? group : connection.property("group.id", Settings.DEFAULT_GROUP);
       Settings settings =
-          new Settings(connection, topics, name, threads, Search.PRUNED, instanceId, replyTopics);
+          new Settings(connection, topics, name, threads, search, instanceId, replyTopics);
       return new Processor(new Workers(settings, (tally, nanos) -> {}));
     }
   }

@@ -9,7 +9,7 @@ class OfficialImageGuaranteesTest extends GuaranteesSuite {
   @Container private static final KafkaContainer KAFKA = new KafkaContainer("apache/kafka:4.2.2");
 
   @Override
-  String address() {
+  protected String address() {
     return KAFKA.getBootstrapServers();
   }
 }

@@ -2,45 +2,16 @@ package dev.hideseek.consumer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.hideseek.schemas.Topics;
 import dev.hideseek.testkit.Pipeline;
-import dev.hideseek.testkit.SharedBroker;
-import java.io.IOException;
-import java.util.ArrayList;
+import dev.hideseek.testkit.PipelineFixture;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 
 /** A fresh pipeline for each test, and the processors that the test starts on it. */
-abstract class ProcessorFixture {
-  static final String GOOD = "{\"n\":5,\"k\":17}";
-
-  private final List<Processor> started = new ArrayList<>();
-  Pipeline pipeline;
-  Topics topics;
-
-  String address() throws IOException {
-    return SharedBroker.address();
-  }
-
-  @BeforeEach
-  void createTopics() throws IOException {
-    pipeline = new Pipeline(address(), 2);
-    topics = pipeline.topics();
-  }
-
-  @AfterEach
-  void stopProcessors() {
-    started.forEach(Processor::close);
-    pipeline.close();
-  }
-
+abstract class ProcessorFixture extends PipelineFixture {
   Processor.Builder builder(Map<String, ?> extra) {
-    Map<String, Object> properties = pipeline.properties();
-    properties.putAll(
-        Map.of("heartbeat.interval.ms", 100, "metadata.max.age.ms", 300, "fetch.max.wait.ms", 50));
+    Map<String, Object> properties = processorProperties();
     properties.putAll(extra);
     return Processor.builder(properties).topics(topics).group(pipeline.group()).threads(1);
   }
@@ -50,9 +21,7 @@ abstract class ProcessorFixture {
   }
 
   Processor start(Processor.Builder builder) {
-    Processor processor = builder.start();
-    started.add(processor);
-    return processor;
+    return own(builder.start());
   }
 
   /** Sends queries with the ids from {@code first} on, under seven keys. */

@@ -4,13 +4,13 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.hideseek.cluster.ClusterException;
 import dev.hideseek.cluster.internal.Connection;
-import dev.hideseek.producer.internal.DeadLetter;
 import dev.hideseek.producer.internal.OutcomeTail;
 import dev.hideseek.schemas.Query;
 import dev.hideseek.schemas.Rejection;
 import dev.hideseek.schemas.Result;
 import dev.hideseek.schemas.Source;
 import dev.hideseek.schemas.Topics;
+import dev.hideseek.schemas.internal.DeadLetter;
 import dev.hideseek.schemas.internal.EventHeaders;
 import dev.hideseek.schemas.internal.JsonErrors;
 import dev.hideseek.schemas.internal.OutcomeReader;

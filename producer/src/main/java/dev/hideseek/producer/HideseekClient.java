@@ -52,7 +52,8 @@ public final class HideseekClient implements AutoCloseable {
     this.topics = topics;
     this.maxInFlight = maxInFlight;
     try (Cluster cluster = new Cluster(connection)) {
-      producer = connection.writer(cluster.topic(topics.queries()), LINGER_MILLIS, Map.of());
+      producer =
+          connection.clients().writer(cluster.topic(topics.queries()), LINGER_MILLIS, Map.of());
     }
   }
 

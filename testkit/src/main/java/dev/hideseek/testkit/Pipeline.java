@@ -277,15 +277,10 @@ public final class Pipeline implements AutoCloseable {
   }
 
   private void awaitLeaders(String topic) {
-    Wait.until(
+    Wait.throughOutage(
         "the leaders of " + topic,
-        () -> {
-          try {
-            return !ends(topic, IsolationLevel.READ_UNCOMMITTED).isEmpty();
-          } catch (IllegalStateException notKnownYet) {
-            return false;
-          }
-        });
+        Wait.LIMIT,
+        () -> !ends(topic, IsolationLevel.READ_UNCOMMITTED).isEmpty());
   }
 
   private static NewTopic newTopic(String name, int partitions) {

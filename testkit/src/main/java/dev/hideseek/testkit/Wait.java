@@ -29,6 +29,20 @@ public final class Wait {
         .until(condition);
   }
 
+  /** Waits through broker faults: a question that gets no answer counts as "not yet". */
+  public static void throughOutage(String what, Duration limit, Callable<Boolean> condition) {
+    until(
+        what,
+        limit,
+        () -> {
+          try {
+            return condition.call();
+          } catch (IllegalStateException noAnswerYet) {
+            return false;
+          }
+        });
+  }
+
   /** Returns the answer of an admin call. */
   public static <T> T forAnswer(Future<T> answer) {
     try {

@@ -1,16 +1,16 @@
 package dev.hideseek.benchmarks.micro;
 
 import dev.hideseek.benchmarks.peers.Databind;
-import dev.hideseek.consumer.internal.processor.ResultWriter;
-import dev.hideseek.consumer.internal.solver.Search;
-import dev.hideseek.consumer.internal.solver.Solver;
-import dev.hideseek.producer.internal.load.Workload;
+import dev.hideseek.consumer.Search;
+import dev.hideseek.consumer.internal.answer.ResultWriter;
+import dev.hideseek.consumer.internal.solver.RouteFinder;
 import dev.hideseek.schemas.Query;
 import dev.hideseek.schemas.Source;
 import dev.hideseek.schemas.Topics;
 import dev.hideseek.schemas.internal.Decoded;
 import dev.hideseek.schemas.internal.EventWriter;
 import dev.hideseek.schemas.internal.QueryDecoder;
+import dev.hideseek.tools.internal.load.Workload;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -30,7 +30,7 @@ public class CodecBenchmark {
   public String workload = "";
 
   private final byte[][] values = new byte[QUERIES][];
-  private final Solver solver = Search.PRUNED.newSolver();
+  private final RouteFinder solver = RouteFinder.of(Search.PRUNED);
   private final QueryDecoder decoder = new QueryDecoder();
   private final ResultWriter writer = new ResultWriter(TOPIC);
   private final Databind databind = new Databind();

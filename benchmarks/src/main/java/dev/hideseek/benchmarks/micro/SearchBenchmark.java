@@ -1,11 +1,11 @@
 package dev.hideseek.benchmarks.micro;
 
 import dev.hideseek.benchmarks.peers.FreshSearch;
+import dev.hideseek.consumer.Search;
 import dev.hideseek.consumer.internal.solver.Route;
-import dev.hideseek.consumer.internal.solver.Search;
-import dev.hideseek.consumer.internal.solver.Solver;
-import dev.hideseek.producer.internal.load.Workload;
+import dev.hideseek.consumer.internal.solver.RouteFinder;
 import dev.hideseek.schemas.Query;
+import dev.hideseek.tools.internal.load.Workload;
 import java.util.Arrays;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
@@ -21,8 +21,8 @@ public class SearchBenchmark {
   @Param({"COMPACT", "SHORT"})
   public String workload = "";
 
-  private final Solver pruned = Search.PRUNED.newSolver();
-  private final Solver bfs = Search.BFS.newSolver();
+  private final RouteFinder pruned = RouteFinder.of(Search.PRUNED);
+  private final RouteFinder bfs = RouteFinder.of(Search.BFS);
   private final Query[] queries = new Query[QUERIES];
   private int next;
 

@@ -3,9 +3,9 @@ package dev.hideseek.benchmarks.peers;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.hideseek.consumer.internal.processor.ClientSettings;
-import dev.hideseek.producer.internal.load.Workload;
 import dev.hideseek.schemas.Source;
 import dev.hideseek.schemas.internal.EventWriter;
+import dev.hideseek.tools.internal.load.Workload;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Arrays;
@@ -30,8 +30,10 @@ public final class BareLoop {
   public static void main(String[] args) {
     Job job = Job.of(args);
     byte[][] results = readyMade(job);
-    try (Consumer<byte[], ByteBuffer> consumer = job.connection().consumer(job.consumerConfig());
-        Producer<byte[], byte[]> producer = job.connection().producer(job.producerConfig())) {
+    try (Consumer<byte[], ByteBuffer> consumer =
+            job.connection().clients().consumer(job.consumerConfig());
+        Producer<byte[], byte[]> producer =
+            job.connection().clients().producer(job.producerConfig())) {
       producer.initTransactions();
       consumer.subscribe(List.of(job.topics().queries()));
       Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();

@@ -4,9 +4,9 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.ObjectWriter;
+import dev.hideseek.consumer.Search;
 import dev.hideseek.consumer.internal.solver.Route;
-import dev.hideseek.consumer.internal.solver.Search;
-import dev.hideseek.consumer.internal.solver.Solver;
+import dev.hideseek.consumer.internal.solver.RouteFinder;
 import dev.hideseek.schemas.Source;
 import dev.hideseek.schemas.Variant;
 import java.io.IOException;
@@ -42,7 +42,7 @@ public final class Databind {
   private static final ObjectReader READER = MAPPER.readerFor(Question.class);
   private static final ObjectWriter WRITER = MAPPER.writerFor(Answer.class);
 
-  private final Solver solver = Search.PRUNED.newSolver();
+  private final RouteFinder solver = RouteFinder.of(Search.PRUNED);
 
   public byte[] answer(byte[] value, Source source) {
     Question question = read(value);

@@ -1,11 +1,11 @@
 package dev.hideseek.benchmarks.peers;
 
 import dev.hideseek.cluster.internal.Connection;
+import dev.hideseek.consumer.Search;
 import dev.hideseek.consumer.internal.processor.ClientSettings;
 import dev.hideseek.consumer.internal.processor.Settings;
-import dev.hideseek.consumer.internal.solver.Search;
-import dev.hideseek.producer.internal.load.Workload;
 import dev.hideseek.schemas.Topics;
+import dev.hideseek.tools.internal.load.Workload;
 import java.util.Map;
 
 /** What a peer is told on its command line, and hideseek's tuned client settings. */

@@ -2,9 +2,12 @@ package dev.hideseek.cli.internal;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.hideseek.cli.internal.io.StandardOutput;
-import dev.hideseek.cli.internal.io.Terminal;
 import dev.hideseek.cli.internal.options.Environment;
+import dev.hideseek.cli.internal.process.CommandFailure;
+import dev.hideseek.cli.internal.process.Exit;
+import dev.hideseek.cli.internal.process.Lifetime;
+import dev.hideseek.cli.internal.process.StandardOutput;
+import dev.hideseek.cli.internal.process.Terminal;
 import dev.hideseek.cluster.internal.Causes;
 import dev.hideseek.cluster.internal.Secrets;
 import dev.hideseek.consumer.ProcessorException;

@@ -14,12 +14,12 @@ import dev.hideseek.cli.internal.commands.ServeCommand;
 import dev.hideseek.cli.internal.commands.SolveCommand;
 import dev.hideseek.cli.internal.options.Durations;
 import dev.hideseek.cli.internal.options.Environment;
+import dev.hideseek.cli.internal.process.Lifetime;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.List;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -30,6 +30,18 @@ import picocli.CommandLine.Option;
 @Command(
     name = "hideseek",
     versionProvider = Main.Version.class,
+    subcommands = {
+      RunCommand.class,
+      DevCommand.class,
+      ServeCommand.class,
+      AskCommand.class,
+      SendCommand.class,
+      SolveCommand.class,
+      LoadCommand.class,
+      AuditCommand.class,
+      DeadLettersCommand.class,
+      CompletionCommand.class
+    },
     synopsisSubcommandLabel = "COMMAND",
     description =
         "Finds the fastest way from N to K for each query on a Kafka topic, exactly once.",
@@ -42,18 +54,6 @@ import picocli.CommandLine.Option;
       "from the environment: HIDESEEK_BOOTSTRAP_SERVER for --bootstrap-server."
     })
 public final class Main {
-  private static final List<String> COMMANDS =
-      List.of(
-          "run",
-          "dev",
-          "serve",
-          "ask",
-          "send",
-          "solve",
-          "load",
-          "audit",
-          "dead-letters",
-          "completion");
 
   @Option(
       names = {"-h", "--help"},
@@ -72,40 +72,16 @@ public final class Main {
   public static void main(String[] args) {
     System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
     String[] meant = args.length > 0 && args[0].equals("help") ? asHelpFlag(args) : args;
-    Lifetime.exit(isPlainSolve(meant) ? solve(meant) : commandLine(meant).execute(meant));
+    Lifetime.exit(commandLine().execute(meant));
   }
 
   private static String[] asHelpFlag(String[] args) {
     return Stream.concat(Arrays.stream(args).skip(1), Stream.of("--help")).toArray(String[]::new);
   }
 
-  /**
-   * With no flag to read, {@code solve} skips picocli, which takes longer than the JVM to start.
-   */
-  private static boolean isPlainSolve(String[] args) {
-    return args.length > 0
-        && args.length <= 3
-        && args[0].equals("solve")
-        && Arrays.stream(args).noneMatch(arg -> arg.startsWith("-"))
-        && System.getenv().keySet().stream().noneMatch(name -> name.startsWith(Environment.PREFIX));
-  }
-
-  private static int solve(String[] args) {
-    try {
-      return new SolveCommand(List.of(args).subList(1, args.length)).call();
-    } catch (Exception e) {
-      return Failures.report(e);
-    }
-  }
-
-  static CommandLine commandLine(String... args) {
-    CommandLine root = new CommandLine(new Main());
-    // Building a command loads its classes, so only the one that is asked for is built.
-    boolean single = args.length > 0 && COMMANDS.contains(args[0]) && !args[0].equals("completion");
-    for (String name : single ? List.of(args[0]) : COMMANDS) {
-      root.addSubcommand(name, command(name));
-    }
-    return root.setDefaultValueProvider(new Environment())
+  static CommandLine commandLine() {
+    return new CommandLine(new Main())
+        .setDefaultValueProvider(new Environment())
         .registerConverter(Duration.class, new Durations())
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setExpandAtFiles(false)
@@ -114,21 +90,6 @@ public final class Main {
         .setUsageHelpWidth(100)
         .setParameterExceptionHandler((error, given) -> Failures.reportUsage(error, given))
         .setExecutionExceptionHandler((error, command, parsed) -> Failures.report(error));
-  }
-
-  private static Object command(String name) {
-    return switch (name) {
-      case "run" -> new RunCommand();
-      case "dev" -> new DevCommand();
-      case "serve" -> new ServeCommand();
-      case "ask" -> new AskCommand();
-      case "send" -> new SendCommand();
-      case "solve" -> new SolveCommand(List.of());
-      case "load" -> new LoadCommand();
-      case "audit" -> new AuditCommand();
-      case "dead-letters" -> new DeadLettersCommand();
-      default -> new CompletionCommand();
-    };
   }
 
   static final class Version implements IVersionProvider {

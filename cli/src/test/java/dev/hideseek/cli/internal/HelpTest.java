@@ -12,7 +12,10 @@ import picocli.CommandLine;
 class HelpTest {
   @Test
   void everyCommandShowsAnExampleAndTheManualNamesEveryFlag() throws IOException {
-    String manual = Files.readString(Path.of("../docs/commands.md"));
+    String manual =
+        Files.readString(Path.of("../docs/commands.md"))
+            + Files.readString(Path.of("../docs/load-testing.md"))
+            + Files.readString(Path.of("../docs/query-files.md"));
     for (CommandLine command : withSubcommands(Main.commandLine()).toList()) {
       assertThat(command.getUsageMessage())
           .containsPattern("Example:\\R  .*hideseek ")

@@ -45,7 +45,7 @@ public final class Cluster implements AutoCloseable {
 
   public Cluster(Connection connection) {
     this.connection = connection;
-    this.admin = connection.admin();
+    this.admin = connection.clients().admin();
   }
 
   /** Describes a topic that must exist. */
@@ -114,12 +114,12 @@ public final class Cluster implements AutoCloseable {
   }
 
   /** Returns the group's committed offsets on this topic, for the partitions that have one. */
-  public Map<TopicPartition, Long> committed(String group, String topic) {
+  public Map<TopicPartition, Long> committed(String group, TopicFacts topic) {
     Map<TopicPartition, Long> committed = new HashMap<>();
     await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
         .forEach(
             (partition, offset) -> {
-              if (offset != null && partition.topic().equals(topic)) {
+              if (offset != null && partition.topic().equals(topic.name()) && topic.owns(offset)) {
                 committed.put(partition, offset.offset());
               }
             });

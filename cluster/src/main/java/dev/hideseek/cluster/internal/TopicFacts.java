@@ -6,23 +6,29 @@ import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.acl.AclOperation;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the cluster tells about a topic.
  *
+ * @param id tells a topic from an earlier one of the same name
  * @param maxBytes the largest batch that it takes; Kafka's default if an ACL hides the settings
  */
 public record TopicFacts(
     String name,
+    Uuid id,
     int partitions,
     int maxBytes,
     boolean compacted,
     boolean settingsHidden,
     boolean writable) {
   static final int DEFAULT_MAX_BYTES = 1_048_588;
+
+  private static final String ID_MARK = "topicId=";
 
   static TopicFacts of(TopicDescription topic, @Nullable Config config) {
     Set<AclOperation> allowed = topic.authorizedOperations();
@@ -32,6 +38,7 @@ public record TopicFacts(
             Long.parseLong(value(config, "segment.bytes", Integer.MAX_VALUE)));
     return new TopicFacts(
         topic.name(),
+        topic.topicId(),
         topic.partitions().size(),
         (int) maxBytes,
         value(config, "cleanup.policy", "delete").contains("compact"),
@@ -41,6 +48,19 @@ public record TopicFacts(
 
   public List<TopicPartition> all() {
     return IntStream.range(0, partitions).mapToObj(p -> new TopicPartition(name, p)).toList();
+  }
+
+  /** Returns the offset for a commit, marked with the topic's id. */
+  public OffsetAndMetadata mark(OffsetAndMetadata offset) {
+    return new OffsetAndMetadata(offset.offset(), offset.leaderEpoch(), ID_MARK + id);
+  }
+
+  /**
+   * Tells whether a committed offset counts for this topic, and not for a deleted one of the same
+   * name. Offsets from 0.1.0 and from Kafka's tools have no mark, and count.
+   */
+  public boolean owns(OffsetAndMetadata committed) {
+    return !committed.metadata().startsWith(ID_MARK) || committed.metadata().equals(ID_MARK + id);
   }
 
   private static String value(@Nullable Config config, String name, Object otherwise) {

@@ -45,7 +45,10 @@ class ConnectionTest {
   void usersBeatOurDefaultsAndMayRestateWhatIsFixed() {
     Connection connection =
         new Connection(Map.of("acks", "-1", "linger.ms", "7", "client.id", "theirs"), TIMEOUT);
-    assertThat(connection.producerConfig(Map.of("linger.ms", 1), Map.of("client.id", "ours")))
+    assertThat(
+            connection
+                .clients()
+                .producerConfig(Map.of("linger.ms", 1), Map.of("client.id", "ours")))
         .containsEntry("acks", "all")
         .containsEntry("linger.ms", "7")
         .containsEntry("client.id", "ours");
@@ -72,7 +75,7 @@ class ConnectionTest {
                 "sasl.jaas.config",
                 login),
             TIMEOUT);
-    assertThatThrownBy(connection::reader)
+    assertThatThrownBy(connection.clients()::reader)
         .isInstanceOf(ConfigException.class)
         .hasNoCause()
         .hasMessageNotContaining("hunter");

@@ -34,7 +34,7 @@ public final class OutcomeTail implements AutoCloseable {
       ends.putAll(cluster.stableEnds(cluster.topic(topics.results())));
       ends.putAll(cluster.stableEnds(cluster.topic(topics.deadLetters())));
     }
-    consumer = connection.reader();
+    consumer = connection.clients().reader();
     consumer.assign(ends.keySet());
     ends.forEach(consumer::seek);
   }

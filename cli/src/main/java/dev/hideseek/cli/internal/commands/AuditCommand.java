@@ -1,15 +1,15 @@
 package dev.hideseek.cli.internal.commands;
 
-import dev.hideseek.cli.internal.Exit;
 import dev.hideseek.cli.internal.io.Progress;
 import dev.hideseek.cli.internal.io.ReportFile;
-import dev.hideseek.cli.internal.io.Terminal;
 import dev.hideseek.cli.internal.options.BaseCommand;
 import dev.hideseek.cli.internal.options.GroupOption;
 import dev.hideseek.cli.internal.options.KafkaOptions;
+import dev.hideseek.cli.internal.process.Exit;
+import dev.hideseek.cli.internal.process.Terminal;
 import dev.hideseek.cluster.internal.Connection;
-import dev.hideseek.producer.internal.audit.Audit;
-import dev.hideseek.producer.internal.audit.AuditReport;
+import dev.hideseek.tools.internal.audit.Audit;
+import dev.hideseek.tools.internal.audit.AuditReport;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;

@@ -1,7 +1,7 @@
 package dev.hideseek.cli.internal.commands;
 
-import dev.hideseek.cli.internal.Exit;
 import dev.hideseek.cli.internal.options.BaseCommand;
+import dev.hideseek.cli.internal.process.Exit;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;

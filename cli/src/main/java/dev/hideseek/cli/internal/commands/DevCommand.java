@@ -1,13 +1,14 @@
 package dev.hideseek.cli.internal.commands;
 
-import dev.hideseek.cli.internal.Exit;
-import dev.hideseek.cli.internal.Lifetime;
+import dev.hideseek.broker.LocalKafka;
 import dev.hideseek.cli.internal.options.BaseCommand;
+import dev.hideseek.cli.internal.options.PartitionsOption;
 import dev.hideseek.cli.internal.options.Ranges;
 import dev.hideseek.cli.internal.options.ServiceOptions;
 import dev.hideseek.cli.internal.options.TimeoutOption;
 import dev.hideseek.cli.internal.options.TopicOptions;
-import dev.hideseek.cli.internal.service.LocalKafka;
+import dev.hideseek.cli.internal.process.Exit;
+import dev.hideseek.cli.internal.process.Lifetime;
 import dev.hideseek.cli.internal.service.Supervisor;
 import dev.hideseek.cluster.internal.Connection;
 import java.nio.file.Path;
@@ -38,12 +39,7 @@ public final class DevCommand extends BaseCommand {
       description = "Keeps the topics across restarts. Default: a temporary folder.")
   private @Nullable Path dataDir;
 
-  @Option(
-      names = "--partitions",
-      paramLabel = "COUNT",
-      order = 3,
-      description = "For each new topic. Default: 4.")
-  private int partitions = 4;
+  @Mixin private PartitionsOption partitions;
 
   @Option(names = "--broker-only", order = 4, description = "Start no processor.")
   private boolean brokerOnly;
@@ -60,13 +56,15 @@ public final class DevCommand extends BaseCommand {
   @Override
   protected int run() throws Exception {
     Lifetime.exitZeroOnSignal();
-    Connection connection =
-        LocalKafka.start(
-            Ranges.within("--port", port, 0, Ranges.LAST_PORT),
-            dataDir,
-            topics.get(),
-            Ranges.within("--partitions", partitions, 1, Ranges.MOST_PARTITIONS),
-            timeout.get());
+    LocalKafka kafka =
+        Lifetime.start(
+            LocalKafka.builder()
+                    .port(Ranges.within("--port", port, 0, Ranges.LAST_PORT))
+                    .dataDir(dataDir)
+                    .topics(topics.get())
+                    .partitions(partitions.get())
+                ::start);
+    Connection connection = new Connection(kafka.properties(), timeout.get());
     LoggerFactory.getLogger(DevCommand.class)
         .info("Kafka is ready at {}; Ctrl-C stops it", connection.address());
     if (brokerOnly) {

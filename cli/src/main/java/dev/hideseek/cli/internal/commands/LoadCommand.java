@@ -2,24 +2,22 @@ package dev.hideseek.cli.internal.commands;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.hideseek.cli.internal.CommandFailure;
-import dev.hideseek.cli.internal.Exit;
 import dev.hideseek.cli.internal.io.ReportFile;
 import dev.hideseek.cli.internal.options.BaseCommand;
 import dev.hideseek.cli.internal.options.KafkaOptions;
 import dev.hideseek.cli.internal.options.Ranges;
-import dev.hideseek.cli.internal.service.LocalKafka;
+import dev.hideseek.cli.internal.process.CommandFailure;
+import dev.hideseek.cli.internal.process.Exit;
+import dev.hideseek.cli.internal.service.LocalPipeline;
 import dev.hideseek.cluster.internal.Connection;
-import dev.hideseek.consumer.internal.processor.Settings;
-import dev.hideseek.consumer.internal.solver.Search;
 import dev.hideseek.producer.HideseekClient;
-import dev.hideseek.producer.internal.load.HtmlReport;
-import dev.hideseek.producer.internal.load.LoadPlan;
-import dev.hideseek.producer.internal.load.LoadReport;
-import dev.hideseek.producer.internal.load.LoadTest;
-import dev.hideseek.producer.internal.load.MaxRateSearch;
-import dev.hideseek.producer.internal.load.Workload;
 import dev.hideseek.schemas.Query;
+import dev.hideseek.tools.internal.load.HtmlReport;
+import dev.hideseek.tools.internal.load.LoadPlan;
+import dev.hideseek.tools.internal.load.LoadReport;
+import dev.hideseek.tools.internal.load.LoadTest;
+import dev.hideseek.tools.internal.load.MaxRateSearch;
+import dev.hideseek.tools.internal.load.Workload;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.LongFunction;
@@ -175,15 +173,12 @@ public final class LoadCommand extends BaseCommand {
   }
 
   private Connection startLocal() throws Exception {
-    Connection connection = LocalKafka.start(0, null, kafka.topics(), 4, kafka.timeout());
-    LocalKafka.Processing processing =
-        new LocalKafka.Processing(
-            new Settings(
-                connection, kafka.topics(), Settings.DEFAULT_GROUP, 1, Search.PRUNED, null, null));
+    LocalPipeline pipeline =
+        new LocalPipeline(kafka.topics(), 4, kafka.timeout(), processor -> processor.threads(1));
     // A first answer shows that the processor is up, so its start is not measured.
-    try (HideseekClient client = processing.client()) {
+    try (HideseekClient client = pipeline.client()) {
       client.ask(Query.of(5, 17)).get();
     }
-    return connection;
+    return pipeline.connection();
   }
 }

@@ -1,7 +1,7 @@
 package dev.hideseek.cli.internal.commands;
 
-import dev.hideseek.cli.internal.io.Terminal;
-import dev.hideseek.producer.internal.load.LoadReport;
+import dev.hideseek.cli.internal.process.Terminal;
+import dev.hideseek.tools.internal.load.LoadReport;
 import java.util.Locale;
 
 /** What a load test tells a person as it runs, and at its end. */

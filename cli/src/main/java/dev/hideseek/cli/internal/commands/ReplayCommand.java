@@ -1,12 +1,12 @@
 package dev.hideseek.cli.internal.commands;
 
-import dev.hideseek.cli.internal.Exit;
-import dev.hideseek.cli.internal.io.Terminal;
 import dev.hideseek.cli.internal.options.BaseCommand;
 import dev.hideseek.cli.internal.options.GroupOption;
 import dev.hideseek.cli.internal.options.KafkaOptions;
+import dev.hideseek.cli.internal.process.Exit;
+import dev.hideseek.cli.internal.process.Terminal;
 import dev.hideseek.cluster.internal.Connection;
-import dev.hideseek.producer.internal.Replay;
+import dev.hideseek.tools.internal.deadletters.Replay;
 import java.util.Locale;
 import org.apache.kafka.common.KafkaException;
 import picocli.CommandLine.Command;

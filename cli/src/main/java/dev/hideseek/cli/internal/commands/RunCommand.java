@@ -1,17 +1,16 @@
 package dev.hideseek.cli.internal.commands;
 
-import dev.hideseek.cli.internal.CommandFailure;
-import dev.hideseek.cli.internal.io.FileInput;
 import dev.hideseek.cli.internal.io.OrderedAsks;
 import dev.hideseek.cli.internal.io.OutputFormat;
 import dev.hideseek.cli.internal.io.QueryInput;
 import dev.hideseek.cli.internal.options.BaseCommand;
+import dev.hideseek.cli.internal.options.FileOptions;
 import dev.hideseek.cli.internal.options.ProcessorOptions;
 import dev.hideseek.cli.internal.options.QueryOptions;
 import dev.hideseek.cli.internal.options.TimeoutOption;
 import dev.hideseek.cli.internal.options.TopicOptions;
-import dev.hideseek.cli.internal.service.LocalKafka;
-import dev.hideseek.cluster.internal.Connection;
+import dev.hideseek.cli.internal.process.CommandFailure;
+import dev.hideseek.cli.internal.service.LocalPipeline;
 import dev.hideseek.producer.HideseekClient;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -27,22 +26,22 @@ public final class RunCommand extends BaseCommand {
   private String file;
 
   @Mixin private QueryOptions options;
+  @Mixin private FileOptions files;
   @Mixin private ProcessorOptions processor;
   @Mixin private TimeoutOption timeout;
   @Mixin private TopicOptions topics;
 
   @Override
   protected int run() throws Exception {
-    try (QueryInput input = new FileInput(file, options.defaults(OutputFormat.JSON), true)) {
+    try (QueryInput input = files.open(file, options.defaults(OutputFormat.JSON), true)) {
       // One partition unless threads are asked for: a second member would cost a rebalance.
-      Connection connection =
-          LocalKafka.start(0, null, topics.get(), Math.max(1, processor.threads()), timeout.get());
-      LocalKafka.Processing processing =
-          new LocalKafka.Processing(processor.settings(connection, topics.get(), null, null));
-      try (HideseekClient client = processing.client()) {
+      LocalPipeline local =
+          new LocalPipeline(
+              topics.get(), Math.max(1, processor.threads()), timeout.get(), processor::apply);
+      try (HideseekClient client = local.client()) {
         return new OrderedAsks(client, timeout.get()).run(input, options.output(OutputFormat.JSON));
       } catch (CommandFailure e) {
-        processing.throwAnyFailure();
+        local.throwAnyFailure();
         throw e;
       }
     }

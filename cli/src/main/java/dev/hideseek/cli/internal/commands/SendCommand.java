@@ -1,19 +1,19 @@
 package dev.hideseek.cli.internal.commands;
 
-import dev.hideseek.cli.internal.CommandFailure;
-import dev.hideseek.cli.internal.Exit;
-import dev.hideseek.cli.internal.io.FileInput;
 import dev.hideseek.cli.internal.io.OrderedAsks;
 import dev.hideseek.cli.internal.io.OutputFormat;
 import dev.hideseek.cli.internal.io.QueryInput;
-import dev.hideseek.cli.internal.io.Terminal;
 import dev.hideseek.cli.internal.options.BaseCommand;
+import dev.hideseek.cli.internal.options.FileOptions;
 import dev.hideseek.cli.internal.options.KafkaOptions;
 import dev.hideseek.cli.internal.options.QueryOptions;
+import dev.hideseek.cli.internal.process.CommandFailure;
+import dev.hideseek.cli.internal.process.Exit;
+import dev.hideseek.cli.internal.process.Terminal;
 import dev.hideseek.producer.HideseekClient;
-import dev.hideseek.producer.internal.files.Entry;
 import dev.hideseek.schemas.Source;
 import dev.hideseek.schemas.internal.Decoded;
+import dev.hideseek.tools.internal.files.Entry;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -39,6 +39,7 @@ public final class SendCommand extends BaseCommand {
   private boolean waitForResults;
 
   @Mixin private QueryOptions options;
+  @Mixin private FileOptions files;
   @Mixin private KafkaOptions kafka;
 
   private final AtomicLong written = new AtomicLong();
@@ -46,8 +47,7 @@ public final class SendCommand extends BaseCommand {
 
   @Override
   protected int run() throws Exception {
-    try (QueryInput input =
-            new FileInput(file, options.defaults(OutputFormat.JSON), waitForResults);
+    try (QueryInput input = files.open(file, options.defaults(OutputFormat.JSON), waitForResults);
         HideseekClient client = kafka.client()) {
       return waitForResults
           ? new OrderedAsks(client, kafka.timeout()).run(input, options.output(OutputFormat.JSON))

@@ -1,12 +1,13 @@
 package dev.hideseek.cli.internal.commands;
 
-import dev.hideseek.cli.internal.Exit;
-import dev.hideseek.cli.internal.Lifetime;
-import dev.hideseek.cli.internal.io.Terminal;
 import dev.hideseek.cli.internal.options.BaseCommand;
 import dev.hideseek.cli.internal.options.KafkaOptions;
+import dev.hideseek.cli.internal.options.PartitionsOption;
 import dev.hideseek.cli.internal.options.Ranges;
 import dev.hideseek.cli.internal.options.ServiceOptions;
+import dev.hideseek.cli.internal.process.Exit;
+import dev.hideseek.cli.internal.process.Lifetime;
+import dev.hideseek.cli.internal.process.Terminal;
 import dev.hideseek.cli.internal.service.Supervisor;
 import dev.hideseek.cluster.internal.Cluster;
 import dev.hideseek.consumer.internal.processor.Settings;
@@ -36,12 +37,7 @@ public final class ServeCommand extends BaseCommand {
   @Option(names = "--create-topics", order = 2, description = "Create the topics that are missing.")
   private boolean createTopics;
 
-  @Option(
-      names = "--partitions",
-      paramLabel = "COUNT",
-      order = 3,
-      description = "For each new topic. Default: 4.")
-  private int partitions = 4;
+  @Mixin private PartitionsOption partitions;
 
   @Option(
       names = "--replication-factor",
@@ -86,10 +82,7 @@ public final class ServeCommand extends BaseCommand {
                 .map(
                     count ->
                         (short) Ranges.within("--replication-factor", count, 1, Short.MAX_VALUE));
-        cluster.create(
-            settings.topics().all(),
-            Ranges.within("--partitions", partitions, 1, Ranges.MOST_PARTITIONS),
-            replicas);
+        cluster.create(settings.topics().all(), partitions.get(), replicas);
       }
       return untilDrained
           ? cluster.stableEnds(cluster.topic(settings.topics().queries()))

@@ -1,18 +1,18 @@
 package dev.hideseek.cli.internal.commands;
 
-import dev.hideseek.cli.internal.CommandFailure;
-import dev.hideseek.cli.internal.io.FileInput;
 import dev.hideseek.cli.internal.io.OutputFormat;
 import dev.hideseek.cli.internal.io.Printer;
 import dev.hideseek.cli.internal.io.QueryInput;
 import dev.hideseek.cli.internal.options.BaseCommand;
+import dev.hideseek.cli.internal.options.FileOptions;
 import dev.hideseek.cli.internal.options.QueryOptions;
 import dev.hideseek.cli.internal.options.SolverOption;
-import dev.hideseek.consumer.internal.solver.Solver;
-import dev.hideseek.producer.internal.files.Entry;
+import dev.hideseek.cli.internal.process.CommandFailure;
+import dev.hideseek.consumer.internal.solver.RouteFinder;
 import dev.hideseek.schemas.Query;
 import dev.hideseek.schemas.internal.Decoded;
 import dev.hideseek.schemas.internal.Defaults;
+import dev.hideseek.tools.internal.files.Entry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +22,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-/** {@code hideseek solve}. It loads no Kafka class, so that it starts quickly. */
+/** {@code hideseek solve}. */
 @Command(
     name = "solve",
     header = "Answer queries without Kafka.",
@@ -34,14 +34,11 @@ public final class SolveCommand extends BaseCommand {
       paramLabel = "N K | FILE",
       hideParamSyntax = true,
       description = "Two positions, or a file of queries. Default: standard input.")
-  private List<String> arguments;
+  private List<String> arguments = new ArrayList<>();
 
-  @Mixin private QueryOptions options = new QueryOptions();
-  @Mixin private SolverOption search = new SolverOption();
-
-  public SolveCommand(List<String> arguments) {
-    this.arguments = new ArrayList<>(arguments);
-  }
+  @Mixin private QueryOptions options;
+  @Mixin private FileOptions files;
+  @Mixin private SolverOption search;
 
   @Override
   protected int run() throws IOException {
@@ -53,15 +50,15 @@ public final class SolveCommand extends BaseCommand {
     QueryInput input =
         arguments.size() == 2
             ? QueryInput.of(arguments.get(0), arguments.get(1), defaults)
-            : new FileInput(arguments.isEmpty() ? "-" : arguments.get(0), defaults, true);
-    return solve(input, search.get().newSolver(), options.output(OutputFormat.TEXT));
+            : files.open(arguments.isEmpty() ? "-" : arguments.get(0), defaults, true);
+    return solve(input, RouteFinder.of(search.get()), options.output(OutputFormat.TEXT));
   }
 
   private static boolean isNumbers(String argument) {
     return argument.matches("[\\d, ]+") && !Files.exists(Path.of(argument));
   }
 
-  private static int solve(QueryInput input, Solver solver, OutputFormat format)
+  private static int solve(QueryInput input, RouteFinder solver, OutputFormat format)
       throws IOException {
     try (input;
         Printer printer = format.open()) {

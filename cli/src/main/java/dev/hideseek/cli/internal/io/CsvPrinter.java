@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.dataformat.csv.CsvFactory;
 import com.fasterxml.jackson.dataformat.csv.CsvGenerator;
+import dev.hideseek.cli.internal.process.Terminal;
 import dev.hideseek.schemas.Outcome;
 import dev.hideseek.schemas.Rejection;
 import dev.hideseek.schemas.Result;

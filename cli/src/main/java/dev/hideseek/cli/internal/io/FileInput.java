@@ -1,10 +1,11 @@
 package dev.hideseek.cli.internal.io;
 
-import dev.hideseek.cli.internal.CommandFailure;
-import dev.hideseek.producer.internal.files.Entry;
-import dev.hideseek.producer.internal.files.QueryFile;
-import dev.hideseek.producer.internal.files.UnreadableFileException;
+import dev.hideseek.cli.internal.process.CommandFailure;
+import dev.hideseek.cli.internal.process.Terminal;
 import dev.hideseek.schemas.internal.Defaults;
+import dev.hideseek.tools.internal.files.Entry;
+import dev.hideseek.tools.internal.files.QueryFile;
+import dev.hideseek.tools.internal.files.UnreadableFileException;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.SerializableString;
 import com.fasterxml.jackson.core.io.CharacterEscapes;
 import com.fasterxml.jackson.core.io.SerializedString;
+import dev.hideseek.cli.internal.process.Terminal;
 import dev.hideseek.schemas.internal.EventWriter;
 import dev.hideseek.schemas.internal.Text;
 import java.io.IOException;

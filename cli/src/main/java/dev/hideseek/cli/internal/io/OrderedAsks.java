@@ -2,16 +2,16 @@ package dev.hideseek.cli.internal.io;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.hideseek.cli.internal.CommandFailure;
-import dev.hideseek.cli.internal.Exit;
+import dev.hideseek.cli.internal.process.CommandFailure;
+import dev.hideseek.cli.internal.process.Exit;
 import dev.hideseek.producer.HideseekClient;
 import dev.hideseek.producer.RejectedException;
-import dev.hideseek.producer.internal.files.Entry;
 import dev.hideseek.schemas.Outcome;
 import dev.hideseek.schemas.PathFormat;
 import dev.hideseek.schemas.Query;
 import dev.hideseek.schemas.Rejection;
 import dev.hideseek.schemas.internal.Decoded;
+import dev.hideseek.tools.internal.files.Entry;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;

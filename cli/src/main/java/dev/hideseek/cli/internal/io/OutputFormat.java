@@ -1,5 +1,6 @@
 package dev.hideseek.cli.internal.io;
 
+import dev.hideseek.cli.internal.process.StandardOutput;
 import java.io.IOException;
 import java.io.OutputStream;
 

@@ -1,6 +1,6 @@
 package dev.hideseek.cli.internal.io;
 
-import dev.hideseek.cli.internal.Exit;
+import dev.hideseek.cli.internal.process.Exit;
 import dev.hideseek.schemas.Outcome;
 import dev.hideseek.schemas.Rejection;
 import java.io.Closeable;

@@ -2,6 +2,7 @@ package dev.hideseek.cli.internal.io;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.hideseek.cli.internal.process.Terminal;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;

@@ -1,10 +1,11 @@
 package dev.hideseek.cli.internal.io;
 
-import dev.hideseek.producer.internal.files.Entries;
-import dev.hideseek.producer.internal.files.Entry;
+import dev.hideseek.cli.internal.process.Terminal;
 import dev.hideseek.schemas.internal.Defaults;
 import dev.hideseek.schemas.internal.Draft;
 import dev.hideseek.schemas.internal.Field;
+import dev.hideseek.tools.internal.files.Entries;
+import dev.hideseek.tools.internal.files.Entry;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayDeque;

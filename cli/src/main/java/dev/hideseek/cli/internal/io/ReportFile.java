@@ -4,7 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.hideseek.cli.internal.CommandFailure;
+import dev.hideseek.cli.internal.process.CommandFailure;
+import dev.hideseek.cli.internal.process.StandardOutput;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;

@@ -1,6 +1,7 @@
 package dev.hideseek.cli.internal.options;
 
 import dev.hideseek.cluster.internal.Connection;
+import dev.hideseek.consumer.Processor;
 import dev.hideseek.consumer.internal.processor.Settings;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -13,6 +14,10 @@ public final class GroupOption {
       order = 83,
       description = "The processor's consumer group. Default: hideseek.")
   private @Nullable String group;
+
+  Processor.Builder apply(Processor.Builder processor) {
+    return group == null ? processor : processor.group(group);
+  }
 
   public String get(Connection connection) {
     return group != null ? group : connection.property("group.id", Settings.DEFAULT_GROUP);

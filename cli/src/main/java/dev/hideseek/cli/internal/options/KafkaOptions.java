@@ -3,8 +3,8 @@ package dev.hideseek.cli.internal.options;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.hideseek.cli.internal.CommandFailure;
-import dev.hideseek.cli.internal.io.Terminal;
+import dev.hideseek.cli.internal.process.CommandFailure;
+import dev.hideseek.cli.internal.process.Terminal;
 import dev.hideseek.cluster.internal.Connection;
 import dev.hideseek.producer.HideseekClient;
 import dev.hideseek.schemas.Topics;

@@ -1,6 +1,7 @@
 package dev.hideseek.cli.internal.options;
 
 import dev.hideseek.cluster.internal.Connection;
+import dev.hideseek.consumer.Processor;
 import dev.hideseek.consumer.internal.processor.Settings;
 import dev.hideseek.schemas.Topics;
 import java.util.regex.Pattern;
@@ -23,6 +24,10 @@ public final class ProcessorOptions {
   /** Returns 0 for the default. */
   public int threads() {
     return threads == null ? 0 : Ranges.within("--threads", threads, 1, 1024);
+  }
+
+  public Processor.Builder apply(Processor.Builder processor) {
+    return group.apply(processor.threads(threads()).search(solver.get()));
   }
 
   public Settings settings(

@@ -2,8 +2,8 @@ package dev.hideseek.cli.internal.options;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.hideseek.cli.internal.CommandFailure;
 import dev.hideseek.cli.internal.io.OutputFormat;
+import dev.hideseek.cli.internal.process.CommandFailure;
 import dev.hideseek.schemas.PathFormat;
 import dev.hideseek.schemas.Variant;
 import dev.hideseek.schemas.internal.Defaults;

@@ -1,10 +1,10 @@
 package dev.hideseek.cli.internal.options;
 
-import dev.hideseek.cli.internal.CommandFailure;
+import dev.hideseek.cli.internal.process.CommandFailure;
 
 /** Checks the numbers in flags. */
 public final class Ranges {
-  public static final int MOST_PARTITIONS = 10_000;
+
   public static final int LAST_PORT = 65_535;
 
   private Ranges() {}

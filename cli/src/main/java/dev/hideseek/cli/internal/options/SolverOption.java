@@ -1,6 +1,6 @@
 package dev.hideseek.cli.internal.options;
 
-import dev.hideseek.consumer.internal.solver.Search;
+import dev.hideseek.consumer.Search;
 import picocli.CommandLine.Option;
 
 /** Which search to run. */

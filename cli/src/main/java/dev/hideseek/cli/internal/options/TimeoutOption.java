@@ -1,6 +1,6 @@
 package dev.hideseek.cli.internal.options;
 
-import dev.hideseek.cli.internal.CommandFailure;
+import dev.hideseek.cli.internal.process.CommandFailure;
 import dev.hideseek.cluster.internal.Connection;
 import java.time.Duration;
 import picocli.CommandLine.Option;

@@ -1,6 +1,6 @@
 package dev.hideseek.cli.internal.options;
 
-import dev.hideseek.cli.internal.CommandFailure;
+import dev.hideseek.cli.internal.process.CommandFailure;
 import dev.hideseek.schemas.Topics;
 import picocli.CommandLine.Option;
 

@@ -2,7 +2,7 @@ package dev.hideseek.cli.internal.service;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.hideseek.cli.internal.io.Terminal;
+import dev.hideseek.cli.internal.process.Terminal;
 import dev.hideseek.consumer.internal.processor.Tally;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

@@ -2,7 +2,7 @@ package dev.hideseek.cli.internal.service;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.hideseek.cli.internal.Lifetime;
+import dev.hideseek.cli.internal.process.Lifetime;
 import dev.hideseek.cluster.ClusterException;
 import dev.hideseek.cluster.internal.Cluster;
 import dev.hideseek.cluster.internal.TopicFacts;
@@ -106,7 +106,7 @@ public final class Supervisor implements AutoCloseable {
   private @Nullable ClusterException probe() {
     try {
       TopicFacts queries = cluster.topic(settings.topics().queries());
-      committed = cluster.committed(settings.group(), queries.name());
+      committed = cluster.committed(settings.group(), queries);
       lag =
           cluster.stableEnds(queries).entrySet().stream()
               .mapToLong(

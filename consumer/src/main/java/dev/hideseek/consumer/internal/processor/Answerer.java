@@ -1,7 +1,8 @@
 package dev.hideseek.consumer.internal.processor;
 
+import dev.hideseek.consumer.internal.answer.ResultWriter;
 import dev.hideseek.consumer.internal.solver.Route;
-import dev.hideseek.consumer.internal.solver.Solver;
+import dev.hideseek.consumer.internal.solver.RouteFinder;
 import dev.hideseek.schemas.ErrorCode;
 import dev.hideseek.schemas.Query;
 import dev.hideseek.schemas.Source;
@@ -19,14 +20,14 @@ import org.apache.kafka.common.header.Header;
 /** Gives one record its one outcome: decode, solve, encode, send. */
 final class Answerer {
   private final QueryDecoder decoder = new QueryDecoder();
-  private final Solver solver;
+  private final RouteFinder solver;
   private final ResultWriter writer;
   private final Topics topics;
   private final Destinations destinations;
   private final Outbox outbox;
 
   Answerer(Settings settings, Destinations destinations, Outbox outbox) {
-    this.solver = settings.search().newSolver();
+    this.solver = RouteFinder.of(settings.search());
     this.topics = settings.topics();
     this.writer = new ResultWriter(topics.queries());
     this.destinations = destinations;

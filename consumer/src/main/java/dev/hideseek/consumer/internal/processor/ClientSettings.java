@@ -1,5 +1,6 @@
 package dev.hideseek.consumer.internal.processor;
 
+import dev.hideseek.cluster.internal.Clients;
 import dev.hideseek.cluster.internal.Connection;
 import dev.hideseek.schemas.internal.Limits;
 import java.util.HashMap;
@@ -31,12 +32,14 @@ public record ClientSettings(Settings settings, String name, int threads) {
         "max.poll.records",
         settings
             .connection()
+            .clients()
             .recordsPerPoll(Limits.VALUE_BYTES + 2 * Limits.KEY_AND_HEADER_BYTES, 4 * threads));
     if (settings.instanceId() != null) {
       fixed.put("group.instance.id", name);
     }
     return settings
         .connection()
+        .clients()
         .consumerConfig(
             Map.of("session.timeout.ms", TAKEOVER_MILLIS, "heartbeat.interval.ms", 1_000), fixed);
   }
@@ -47,28 +50,31 @@ public record ClientSettings(Settings settings, String name, int threads) {
   public Map<String, Object> producer(int topicLimit) {
     Connection connection = settings.connection();
     int request = (int) connection.number("request.timeout.ms", 7_000);
-    return connection.producerConfig(
-        Map.of(
-            "transaction.timeout.ms",
-            TAKEOVER_MILLIS,
-            "request.timeout.ms",
-            request,
-            "delivery.timeout.ms",
-            request + 1_000 + (int) connection.number("linger.ms", 0),
-            "max.block.ms",
-            request + 3_000),
-        Map.of(
-            "transactional.id",
-            settings.group() + "-" + name,
-            "client.id",
-            clientId(),
-            "buffer.memory",
-            bufferBytes(),
-            "max.request.size",
-            largestRecord() + 1024,
-            "batch.size",
-            (int)
-                Math.min(connection.number("batch.size", Connection.BATCH_BYTES), topicLimit / 2)));
+    return connection
+        .clients()
+        .producerConfig(
+            Map.of(
+                "transaction.timeout.ms",
+                TAKEOVER_MILLIS,
+                "request.timeout.ms",
+                request,
+                "delivery.timeout.ms",
+                request + 1_000 + (int) connection.number("linger.ms", 0),
+                "max.block.ms",
+                request + 3_000),
+            Map.of(
+                "transactional.id",
+                settings.group() + "-" + name,
+                "client.id",
+                clientId(),
+                "buffer.memory",
+                bufferBytes(),
+                "max.request.size",
+                largestRecord() + 1024,
+                "batch.size",
+                (int)
+                    Math.min(
+                        connection.number("batch.size", Clients.BATCH_BYTES), topicLimit / 2)));
   }
 
   /**

@@ -2,7 +2,7 @@ package dev.hideseek.consumer.internal.processor;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.hideseek.cluster.internal.Connection;
+import dev.hideseek.cluster.internal.Clients;
 import dev.hideseek.consumer.ProcessorException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -40,7 +40,7 @@ final class Inbox implements AutoCloseable {
 
   Inbox(ClientSettings clients) {
     settings = clients.settings();
-    consumer = settings.connection().consumer(clients.consumer());
+    consumer = settings.connection().clients().consumer(clients.consumer());
   }
 
   void subscribe(ConsumerRebalanceListener listener) {
@@ -117,7 +117,7 @@ final class Inbox implements AutoCloseable {
   @Override
   public void close() {
     consumer.close(
-        CloseOptions.timeout(Connection.CLOSE_TIMEOUT)
+        CloseOptions.timeout(Clients.CLOSE_TIMEOUT)
             .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
   }
 

@@ -3,7 +3,7 @@ package dev.hideseek.consumer.internal.processor;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.hideseek.cluster.internal.Connection;
+import dev.hideseek.cluster.internal.Clients;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -64,7 +64,11 @@ final class Outbox implements AutoCloseable {
     failures = new SendFailures();
     destinations.refresh();
     producer =
-        clients.settings().connection().producer(clients.producer(destinations.lowestLimit()));
+        clients
+            .settings()
+            .connection()
+            .clients()
+            .producer(clients.producer(destinations.lowestLimit()));
     producer().initTransactions();
   }
 
@@ -154,7 +158,7 @@ final class Outbox implements AutoCloseable {
     }
     reset();
     if (producer != null) {
-      producer().close(Connection.CLOSE_TIMEOUT);
+      producer().close(Clients.CLOSE_TIMEOUT);
       producer = null;
     }
   }

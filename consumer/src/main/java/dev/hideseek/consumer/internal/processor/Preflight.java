@@ -44,7 +44,7 @@ final class Preflight {
     }
     // Results come first here: another process may commit its first ones in between.
     boolean hasResults = cluster.stableEnds(results).values().stream().anyMatch(end -> end > 0);
-    if (cluster.committed(settings.group(), queries.name()).isEmpty() && hasResults) {
+    if (cluster.committed(settings.group(), queries).isEmpty() && hasResults) {
       LOG.warn(
           "{} holds results, but the group {} has no offsets. If they expired, the queries still in Kafka are answered again",
           results.name(),

@@ -1,7 +1,7 @@
 package dev.hideseek.consumer.internal.processor;
 
 import dev.hideseek.cluster.internal.Connection;
-import dev.hideseek.consumer.internal.solver.Search;
+import dev.hideseek.consumer.Search;
 import dev.hideseek.schemas.Topics;
 import dev.hideseek.schemas.internal.Text;
 import java.util.regex.Pattern;

@@ -8,7 +8,7 @@ import java.util.Arrays;
  * The textbook search over all positions: BFS, or 0-1 BFS when teleports are free. It runs
  * backwards from k, so that the canonical path can then be read forwards from n.
  */
-public final class BfsSolver implements Solver {
+public final class BfsSolver implements RouteFinder {
   private static final int LAST = Query.MAX_POSITION;
   private static final int TIME_BITS = 17;
 

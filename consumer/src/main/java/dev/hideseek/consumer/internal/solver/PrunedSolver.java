@@ -14,7 +14,7 @@ import dev.hideseek.schemas.Variant;
  * two bits for what follows each teleport, the first teleport highest. The codes rise in canonical
  * order, so the least plan is the fastest and, among equals, the canonical one.
  */
-final class PrunedSolver implements Solver {
+final class PrunedSolver implements RouteFinder {
   private static final int MOVE_BITS = 36;
   private static final int FIRST_MOVE = MOVE_BITS - 2;
   private static final long BACK = 1L << FIRST_MOVE;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hideseek.consumer.Search;
 import dev.hideseek.schemas.PathFormat;
 import dev.hideseek.schemas.Query;
 import dev.hideseek.schemas.Result;
@@ -21,7 +22,7 @@ class SolverTest {
   @ParameterizedTest
   @EnumSource(Search.class)
   void givesTheKnownAnswers(Search search) throws IOException {
-    Solver solver = search.newSolver();
+    RouteFinder solver = RouteFinder.of(search);
     List<String> rows =
         new String(getClass().getResourceAsStream("/answers.tsv").readAllBytes(), UTF_8)
             .lines()
@@ -51,7 +52,7 @@ class SolverTest {
   @ParameterizedTest
   @EnumSource(Search.class)
   void agreesWithDijkstraOnAllSmallPairs(Search search) {
-    Solver solver = search.newSolver();
+    RouteFinder solver = RouteFinder.of(search);
     for (int k = 0; k <= 140; k++) {
       for (Variant variant : Variant.values()) {
         Dijkstra reference = new Dijkstra(k, variant, 1000);
@@ -66,7 +67,7 @@ class SolverTest {
   @ParameterizedTest
   @EnumSource(Search.class)
   void agreesWithDijkstraOnRandomPairs(Search search) {
-    Solver solver = search.newSolver();
+    RouteFinder solver = RouteFinder.of(search);
     Random random = new Random(1);
     for (int k :
         IntStream.concat(IntStream.of(99_999, 100_000, 65_535), random.ints(5, 0, 100_001))
@@ -85,7 +86,7 @@ class SolverTest {
 
   @Test
   void marksFromBeforeTheStampsWrapAroundAreNotBelieved() {
-    Solver solver = new BfsSolver();
+    RouteFinder solver = new BfsSolver();
     Query far = Query.of(3, 99_999);
     Result expected = solve(new PrunedSolver(), far);
     for (int lap = 0; lap < 3; lap++) {
@@ -101,13 +102,13 @@ class SolverTest {
   @ParameterizedTest
   @EnumSource(Search.class)
   void theLongestPathHasEveryPosition(Search search) {
-    Result result = solve(search.newSolver(), Query.of(100_000, 0));
+    Result result = solve(RouteFinder.of(search), Query.of(100_000, 0));
     assertThat(result.time()).isEqualTo(100_000);
     assertThat(result.path())
         .isEqualTo(IntStream.rangeClosed(0, 100_000).mapToObj(i -> 100_000 - i).toList());
   }
 
-  private static void assertAgrees(Solver solver, Dijkstra reference, Query query) {
+  private static void assertAgrees(RouteFinder solver, Dijkstra reference, Query query) {
     Result expected =
         new Result(
             null,
@@ -121,7 +122,7 @@ class SolverTest {
     assertThat(solve(solver, query)).isEqualTo(expected);
   }
 
-  private static Result solve(Solver solver, Query query) {
+  private static Result solve(RouteFinder solver, Query query) {
     return solver.solve(query.n(), query.k(), query.variant()).toResult(query, null);
   }
 }

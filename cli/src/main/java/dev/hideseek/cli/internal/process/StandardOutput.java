@@ -1,0 +1,38 @@
+package dev.hideseek.cli.internal.process;
+
+import java.io.BufferedOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+
+/** Standard output that, unlike {@code System.out}, tells when it cannot be written. */
+public final class StandardOutput extends OutputStream {
+  /** The reader of a pipe has had enough, as {@code head} does. That is no fault. */
+  public static final class ReaderLeft extends IOException {}
+
+  private final OutputStream out = new FileOutputStream(FileDescriptor.out);
+
+  private StandardOutput() {}
+
+  public static OutputStream open() {
+    return new BufferedOutputStream(new StandardOutput(), 64 * 1024);
+  }
+
+  @Override
+  public void write(int b) throws IOException {
+    write(new byte[] {(byte) b}, 0, 1);
+  }
+
+  @Override
+  public void write(byte[] bytes, int offset, int length) throws IOException {
+    try {
+      out.write(bytes, offset, length);
+    } catch (IOException e) {
+      // The start script keeps the system's messages in English.
+      throw "Broken pipe".equals(e.getMessage())
+          ? new ReaderLeft()
+          : new IOException("cannot write the output: " + e.getMessage(), e);
+    }
+  }
+}

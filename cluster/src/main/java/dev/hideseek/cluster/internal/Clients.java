@@ -1,0 +1,170 @@
+package dev.hideseek.cluster.internal;
+
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.ByteBufferDeserializer;
+
+/** Makes Kafka clients, with the user's properties laid over our tuned defaults. */
+public final class Clients {
+  /** Clients close with this limit, as they otherwise wait for ever on a broker that is gone. */
+  public static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(1);
+
+  public static final int BATCH_BYTES = 256 * 1024;
+
+  private static final int MIB = 1 << 20;
+  private static final Map<String, Object> COMMON =
+      Map.of(
+          "bootstrap.servers",
+          Connection.DEFAULT_ADDRESS,
+          "send.buffer.bytes",
+          MIB,
+          "receive.buffer.bytes",
+          MIB,
+          // Notice new partitions in seconds, not in five minutes.
+          "metadata.max.age.ms",
+          5_000,
+          "enable.metrics.push",
+          false);
+  private static final Map<String, Object> CONSUMER =
+      Map.of(
+          "isolation.level",
+          "read_committed",
+          "enable.auto.commit",
+          false,
+          "auto.offset.reset",
+          "earliest",
+          "allow.auto.create.topics",
+          false,
+          "group.protocol",
+          "classic",
+          "fetch.max.bytes",
+          4 * MIB);
+  private static final Map<String, Object> PRODUCER =
+      Map.of(
+          "acks",
+          "all",
+          "enable.idempotence",
+          true,
+          "batch.size",
+          BATCH_BYTES,
+          "linger.ms",
+          20,
+          "compression.type",
+          "lz4",
+          // The first retry comes quickly; Kafka doubles the wait from there.
+          "retry.backoff.ms",
+          2);
+
+  private final Connection connection;
+
+  Clients(Connection connection) {
+    this.connection = connection;
+  }
+
+  /** Returns how many records of this size one poll may unpack within a part of the heap. */
+  public int recordsPerPoll(int recordBytes, int partsOfHeap) {
+    long fitting = Runtime.getRuntime().maxMemory() / partsOfHeap / recordBytes;
+    return (int) Math.max(1, Math.min(fitting, connection.number("max.poll.records", 2_000)));
+  }
+
+  /** The user's properties beat {@code defaults}, and lose to {@code fixed}. */
+  public Map<String, Object> consumerConfig(Map<String, ?> defaults, Map<String, ?> fixed) {
+    return merge(CONSUMER, defaults, fixed);
+  }
+
+  public Map<String, Object> producerConfig(Map<String, ?> defaults, Map<String, ?> fixed) {
+    return merge(PRODUCER, defaults, fixed);
+  }
+
+  /** Values stay bytes, so that no record can fail a poll, and are not copied. */
+  public Consumer<byte[], ByteBuffer> consumer(Map<String, Object> config) {
+    return create(
+        () ->
+            new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteBufferDeserializer()));
+  }
+
+  /** Returns a consumer with no group, for records as large as a topic takes by default. */
+  public Consumer<byte[], ByteBuffer> reader() {
+    return reader(Map.of());
+  }
+
+  public Consumer<byte[], ByteBuffer> reader(Map<String, ?> fixed) {
+    Map<String, Object> config =
+        consumerConfig(
+            Map.of("default.api.timeout.ms", timeoutMillis(), "fetch.max.wait.ms", 100), fixed);
+    config.put("max.poll.records", recordsPerPoll(MIB, 4));
+    return consumer(config);
+  }
+
+  public Producer<byte[], byte[]> producer(Map<String, Object> config) {
+    return create(
+        () -> new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer()));
+  }
+
+  /** Returns a producer for this topic that gives up on a record after the timeout. */
+  public Producer<byte[], byte[]> writer(TopicFacts topic, int lingerMillis, Map<String, ?> fixed) {
+    int linger = (int) connection.number("linger.ms", lingerMillis);
+    int request = (int) connection.number("request.timeout.ms", timeoutMillis());
+    return producer(
+        producerConfig(
+            Map.of(
+                "linger.ms",
+                linger,
+                "request.timeout.ms",
+                request,
+                "delivery.timeout.ms",
+                request + linger,
+                "max.block.ms",
+                timeoutMillis(),
+                "batch.size",
+                Math.min(BATCH_BYTES, topic.maxBytes() / 2),
+                "buffer.memory",
+                16 * MIB),
+            fixed));
+  }
+
+  Admin admin() {
+    int request = (int) connection.number("request.timeout.ms", timeoutMillis());
+    return create(
+        () ->
+            Admin.create(
+                merge(
+                    Map.of(),
+                    Map.of("request.timeout.ms", request, "default.api.timeout.ms", request),
+                    Map.of())));
+  }
+
+  private int timeoutMillis() {
+    return (int) connection.timeout().toMillis();
+  }
+
+  private Map<String, Object> merge(
+      Map<String, ?> base, Map<String, ?> defaults, Map<String, ?> fixed) {
+    Map<String, Object> config = new HashMap<>(COMMON);
+    config.putAll(base);
+    config.putAll(defaults);
+    config.putAll(connection.given());
+    config.remove("group.id");
+    config.putAll(fixed);
+    return config;
+  }
+
+  private <T> T create(Supplier<T> client) {
+    try {
+      return client.get();
+    } catch (KafkaException e) {
+      throw connection.explainCreation(e);
+    }
+  }
+}

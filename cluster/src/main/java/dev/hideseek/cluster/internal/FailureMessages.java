@@ -1,0 +1,61 @@
+package dev.hideseek.cluster.internal;
+
+import dev.hideseek.cluster.ClusterException;
+import java.nio.file.NoSuchFileException;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
+
+/** Puts Kafka's failures into one line that names the cause and no secret. */
+record FailureMessages(String address, String securityProtocol, Secrets secrets) {
+  KafkaException ofCall(Throwable error) {
+    if (error instanceof ClusterException || error instanceof ConfigException) {
+      return (KafkaException) error;
+    }
+    return new ClusterException(
+        "Kafka at " + address + " " + secrets.hideIn(finding(error)), error);
+  }
+
+  /** Leaves the cause out, as it may quote a secret. */
+  KafkaException ofCreation(KafkaException error) {
+    String reason = secrets.hideIn(Causes.reason(error));
+    if (reason.startsWith("No resolvable bootstrap urls")) {
+      return new ClusterException("Kafka at " + address + " is unreachable: unknown host", null);
+    }
+    if (reason.matches("Invalid (url|port) in bootstrap.servers.*")) {
+      return new ConfigException(
+          "the bootstrap server is "
+              + address
+              + "; write it as HOST:PORT, such as "
+              + Connection.DEFAULT_ADDRESS);
+    }
+    return new ConfigException(
+        "the Kafka properties are not usable: "
+            + (Causes.include(error, NoSuchFileException.class) ? "no such file: " : "")
+            + reason);
+  }
+
+  private String finding(Throwable error) {
+    if (Causes.include(error, AuthenticationException.class)) {
+      return "refuses the login: " + Causes.reason(error);
+    }
+    TopicAuthorizationException topic = Causes.find(error, TopicAuthorizationException.class);
+    if (topic != null && !topic.unauthorizedTopics().isEmpty()) {
+      return "denies access to the topic "
+          + String.join(", ", topic.unauthorizedTopics())
+          + "; an ACL is missing";
+    }
+    if (Causes.include(error, AuthorizationException.class)) {
+      return "denies access, so an ACL is missing: " + Causes.reason(error);
+    }
+    if (Causes.include(error, TimeoutException.class)) {
+      return "did not answer in time; check that it runs there, and that security.protocol ("
+          + securityProtocol
+          + ") fits";
+    }
+    return "reports: " + Causes.reason(error);
+  }
+}

@@ -1,0 +1,72 @@
+package dev.hideseek.consumer.internal.answer;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hideseek.consumer.Search;
+import dev.hideseek.consumer.internal.solver.Route;
+import dev.hideseek.consumer.internal.solver.RouteFinder;
+import dev.hideseek.schemas.PathFormat;
+import dev.hideseek.schemas.Query;
+import dev.hideseek.schemas.Source;
+import dev.hideseek.schemas.Variant;
+import dev.hideseek.schemas.internal.EventWriter;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Example;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+
+class ResultWriterTest {
+  private static final String TOPIC = "t".repeat(249);
+
+  private final ResultWriter writer = new ResultWriter(TOPIC);
+  private final RouteFinder solver = RouteFinder.of(Search.PRUNED);
+
+  @Property(seed = "1", tries = 1_500)
+  void writesTheBytesThatJacksonWrites(
+      @ForAll("ids") String id,
+      @ForAll("positions") int n,
+      @ForAll("positions") int k,
+      @ForAll Variant variant,
+      @ForAll PathFormat format,
+      @ForAll int partition,
+      @ForAll long offset,
+      @ForAll long timestamp) {
+    Query query = new Query(id, n, k, variant, format);
+    Route route = solver.solve(n, k, variant);
+    byte[] expected =
+        EventWriter.toBytes(route.toResult(query, new Source(TOPIC, partition, offset, timestamp)));
+    assertThat(new String(writer.write(query, route, partition, offset, timestamp), ISO_8859_1))
+        .isEqualTo(new String(expected, ISO_8859_1));
+  }
+
+  @Example
+  void theLargestResultFitsTheBuffer() {
+    writesTheBytesThatJacksonWrites(
+        "😀".repeat(256),
+        100_000,
+        0,
+        Variant.FREE_TELEPORT,
+        PathFormat.FULL,
+        Integer.MIN_VALUE,
+        Long.MIN_VALUE,
+        Long.MIN_VALUE);
+  }
+
+  @Provide
+  Arbitrary<Integer> positions() {
+    return Arbitraries.oneOf(
+        Arbitraries.integers().between(0, 12), Arbitraries.integers().between(0, 100_000));
+  }
+
+  @Provide
+  Arbitrary<String> ids() {
+    return Arbitraries.oneOf(
+            Arbitraries.strings().ascii().ofMaxLength(5),
+            Arbitraries.strings().all().ofMaxLength(256),
+            Arbitraries.of("\ud800", "a\udc00\ud800b"))
+        .injectNull(0.2);
+  }
+}

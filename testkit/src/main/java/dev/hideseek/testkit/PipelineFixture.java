@@ -1,0 +1,61 @@
+package dev.hideseek.testkit;
+
+import dev.hideseek.cluster.internal.Connection;
+import dev.hideseek.schemas.Topics;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+
+/** A fresh pipeline on the shared broker for each test, and what the test starts on it. */
+@SuppressWarnings("NullAway.Init") // JUnit fills the fields before each test.
+public abstract class PipelineFixture {
+  public static final String GOOD = "{\"n\":5,\"k\":17}";
+
+  protected Pipeline pipeline;
+  protected Topics topics;
+
+  private final Deque<AutoCloseable> owned = new ArrayDeque<>();
+
+  protected String address() throws IOException {
+    return SharedBroker.address();
+  }
+
+  protected int partitions() {
+    return 2;
+  }
+
+  @BeforeEach
+  protected void createTopics() throws IOException {
+    pipeline = own(new Pipeline(address(), partitions()));
+    topics = pipeline.topics();
+  }
+
+  @AfterEach
+  protected void closeAll() throws Exception {
+    while (!owned.isEmpty()) {
+      owned.pop().close();
+    }
+  }
+
+  /** Closes the resource when the test ends. */
+  protected <T extends AutoCloseable> T own(T resource) {
+    owned.push(resource);
+    return resource;
+  }
+
+  /** Returns Kafka properties under which a processor notices changes quickly. */
+  protected Map<String, Object> processorProperties() {
+    Map<String, Object> properties = pipeline.properties();
+    properties.putAll(
+        Map.of("heartbeat.interval.ms", 100, "metadata.max.age.ms", 300, "fetch.max.wait.ms", 50));
+    return properties;
+  }
+
+  protected Connection connection(Duration timeout) {
+    return new Connection(pipeline.properties(), timeout);
+  }
+}

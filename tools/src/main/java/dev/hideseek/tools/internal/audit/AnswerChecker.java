@@ -1,0 +1,95 @@
+package dev.hideseek.tools.internal.audit;
+
+import dev.hideseek.schemas.PathFormat;
+import dev.hideseek.schemas.Query;
+import dev.hideseek.schemas.Result;
+import dev.hideseek.schemas.internal.Positions;
+import dev.hideseek.schemas.internal.Text;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Checks a result against the rules of the problem, without a solver. One thread at a time. */
+public final class AnswerChecker {
+  private final TimesToTarget times = new TimesToTarget();
+
+  /** Returns what is wrong with the result, or null if it is the one right answer to the query. */
+  public @Nullable String fault(Query query, Result result) {
+    if (result.n() != query.n()
+        || result.k() != query.k()
+        || !result.variant().equals(query.variant().label())) {
+      return "it answers "
+          + result.n()
+          + " to "
+          + result.k()
+          + " ("
+          + Text.excerpt(result.variant())
+          + "), not "
+          + query.n()
+          + " to "
+          + query.k()
+          + " ("
+          + query.variant().label()
+          + ")";
+    }
+    if (!Objects.equals(result.id(), query.id())) {
+      return "its id is not the query's";
+    }
+    if ((result.path() != null) != (query.pathFormat() == PathFormat.FULL)
+        || (result.waypoints() != null) != (query.pathFormat() == PathFormat.WAYPOINTS)) {
+      return "its path format is not " + query.pathFormat().label();
+    }
+    times.aimAt(query.k(), query.variant().teleportSeconds());
+    int shortest = times.from(query.n());
+    if (result.time() != shortest) {
+      return "its time is " + result.time() + ", but the shortest is " + shortest;
+    }
+    List<Integer> positions = result.path() != null ? result.path() : result.waypoints();
+    return positions == null ? null : pathFault(query, Positions.copyOf(positions), shortest);
+  }
+
+  private @Nullable String pathFault(Query query, Positions path, int shortest) {
+    if (path.isEmpty() || path.at(0) != query.n() || path.at(path.size() - 1) != query.k()) {
+      return "its path does not lead from " + query.n() + " to " + query.k();
+    }
+    boolean full = query.pathFormat() == PathFormat.FULL;
+    int teleportSeconds = query.variant().teleportSeconds();
+    long left = shortest;
+    int heading = 0;
+    int firstMisstep = -1;
+    for (int i = 1; i < path.size(); i++) {
+      int from = path.at(i - 1);
+      int to = path.at(i);
+      boolean jump = from > 1 && to == 2 * from;
+      int direction = jump ? 0 : Integer.signum(to - from);
+      if (to < 0
+          || to > Query.MAX_POSITION
+          || to == from
+          || (full && !jump && Math.abs(to - from) > 1)) {
+        return "no move leads from " + from + " to " + to;
+      }
+      if (!full && !jump && direction == heading) {
+        return from + " lies inside a straight walk, so it is no waypoint";
+      }
+      // Back comes before forward, and both before a teleport. The way just come cannot be faster.
+      boolean skipsBack = to > from && heading != 1 && isFastest(from - 1, left - 1);
+      if (firstMisstep < 0 && (skipsBack || (jump && isFastest(from + 1, left - 1)))) {
+        firstMisstep = from;
+      }
+      boolean passesOneToTwo = from <= 1 && to >= 2;
+      left -=
+          jump ? teleportSeconds : Math.abs(to - from) - (passesOneToTwo ? 1 - teleportSeconds : 0);
+      heading = direction;
+    }
+    if (left != 0) {
+      return "its path takes " + (shortest - left) + " seconds, not " + shortest;
+    }
+    return firstMisstep < 0
+        ? null
+        : "its path is fastest, but leaves the canonical one at " + firstMisstep;
+  }
+
+  private boolean isFastest(int position, long timeLeft) {
+    return position >= 0 && times.from(position) == timeLeft;
+  }
+}

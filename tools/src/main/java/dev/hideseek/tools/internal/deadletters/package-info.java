@@ -1,0 +1,5 @@
+/** Reads and replays dead letters. Not public API. */
+@NullMarked
+package dev.hideseek.tools.internal.deadletters;
+
+import org.jspecify.annotations.NullMarked;

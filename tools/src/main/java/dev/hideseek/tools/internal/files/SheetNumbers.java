@@ -1,0 +1,50 @@
+package dev.hideseek.tools.internal.files;
+
+import dev.hideseek.schemas.internal.WholeNumbers;
+import java.util.regex.Pattern;
+
+/** Numbers as spreadsheets write them. */
+final class SheetNumbers {
+  private static final Pattern GROUPED =
+      Pattern.compile("[1-9]\\d{0,2}([,'’\\h]\\d{3}){1,9}(\\.0+)?");
+  private static final Pattern GROUP_MARK = Pattern.compile("[,'’\\h]");
+  private static final Pattern DECIMAL_COMMA = Pattern.compile("\\d+,0{1,2}");
+  private static final Pattern POINT_OR_THOUSANDS = Pattern.compile("[1-9]\\d{0,2}\\.000");
+  private static final Pattern EITHER_MARK = Pattern.compile("[1-9]\\d{0,2}[.,]\\d{3}");
+
+  private SheetNumbers() {}
+
+  /**
+   * Semicolons come from places where a comma may be the decimal mark and a point groups digits.
+   */
+  static boolean isAmbiguous(String cell, Separator separator) {
+    return !isDigits(cell)
+        && (separator == Separator.SEMICOLON ? EITHER_MARK : POINT_OR_THOUSANDS)
+            .matcher(cell)
+            .matches();
+  }
+
+  /** Returns the number as JSON would write it, or the cell as it is. */
+  static String plain(String cell) {
+    if (isDigits(cell)) {
+      return cell;
+    }
+    if (GROUPED.matcher(cell).matches()) {
+      return GROUP_MARK.matcher(cell).replaceAll("");
+    }
+    return DECIMAL_COMMA.matcher(cell).matches() ? cell.replace(',', '.') : cell;
+  }
+
+  static boolean isNumber(String cell) {
+    return WholeNumbers.position(plain(cell.strip())) != WholeNumbers.NOT_A_NUMBER;
+  }
+
+  private static boolean isDigits(String cell) {
+    for (int i = 0; i < cell.length(); i++) {
+      if (cell.charAt(i) < '0' || cell.charAt(i) > '9') {
+        return false;
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,17 @@
+package dev.hideseek.tools.internal.files;
+
+import java.io.IOException;
+
+/** A file is not ours, or is ambiguous. The message names the cause and the way out. */
+public final class UnreadableFileException extends IOException {
+  private final long line;
+
+  UnreadableFileException(long line, String message) {
+    super(message);
+    this.line = line;
+  }
+
+  public long line() {
+    return line;
+  }
+}

@@ -1,0 +1,33 @@
+package dev.hideseek.tools.internal.load;
+
+import dev.hideseek.schemas.internal.EventHeaders;
+import java.nio.ByteBuffer;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeader;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The header that a load query carries to its outcome.
+ *
+ * @param run tells apart the load tests that share the topics
+ * @param dueNanos when the query was to be sent, counted from the start of the run
+ */
+record Tag(long run, int number, long dueNanos) {
+  private static final String NAME = "hideseek.load";
+  private static final int BYTES = Long.BYTES + Integer.BYTES + Long.BYTES;
+
+  static @Nullable Tag of(Headers headers) {
+    byte[] value = EventHeaders.bytes(headers, NAME);
+    if (value == null || value.length != BYTES) {
+      return null;
+    }
+    ByteBuffer bytes = ByteBuffer.wrap(value);
+    return new Tag(bytes.getLong(), bytes.getInt(), bytes.getLong());
+  }
+
+  Header toHeader() {
+    return new RecordHeader(
+        NAME, ByteBuffer.allocate(BYTES).putLong(run).putInt(number).putLong(dueNanos).array());
+  }
+}

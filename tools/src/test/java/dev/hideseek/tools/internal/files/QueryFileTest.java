@@ -1,0 +1,170 @@
+package dev.hideseek.tools.internal.files;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.hideseek.schemas.internal.Decoded;
+import dev.hideseek.schemas.internal.Defaults;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class QueryFileTest {
+  private static final List<String> THREE =
+      List.of("5 17 standard", "5 17 free-teleport", "1000 12345 standard");
+
+  private final List<String> warnings = new ArrayList<>();
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "array.json",
+        "clean.csv",
+        "clean.jsonl",
+        "excel.csv",
+        "pairs.txt",
+        "semicolons.csv",
+        "title.csv",
+        "unicode-text.txt"
+      })
+  void filesAsPeopleSaveThemHoldTheSameQueries(String name) throws IOException {
+    assertThat(read(sample(name))).isEqualTo(THREE);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"array.json", "clean.csv", "clean.jsonl", "pairs.txt"})
+  void encodingsAndLineEndsChangeNothing(String name) throws IOException {
+    for (String charset : List.of("UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE")) {
+      for (String mark : List.of("", "\ufeff")) {
+        for (String end : List.of("\n", "\r\n", "\r")) {
+          String text = mark + new String(sample(name), UTF_8).replace("\n", end);
+          assertThat(read(text.getBytes(Charset.forName(charset)))).as(charset).isEqualTo(THREE);
+        }
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{\"n\":5,\"k\":17}{\"n\":1000,\"k\":12345}",
+        "{\n \"n\": 5,\n \"k\": 17\n}\n{\n \"n\": 1000, \"k\": 12345 }",
+        "{\"n\":5,\"k\":17}\n{\"n\":1000,\n\"k\":12345}",
+        "[{\"n\":5,\"k\":17},\n{\"n\":1000,\"k\":12345}]",
+        "# fields: id, n, k\n{\n\"n\":5,\"k\":17}\n# another\n{\"n\":1000,\"k\":12345}",
+        "# Queries, n, k\n5 17\n\t1000 12345",
+        "#,k,n\n1,17,5\n2,12345,1000",
+        "5,17\n1000,12345",
+        "5, 17\n1000, 12345,",
+        "5.0 17\n1,000 12,345",
+        "sep=;\nK;N\n17,0;5\n12 345;1'000",
+        "# a comment\nn k\n5 17\n# another\n1000 12345",
+        "From n to k\n\"n\"\t\"k\"\n\"5\"\t\"17\"\n1000\t12345",
+        "note,n,k\n\"two\nlines\",5,17\nnote,n,k\n#2 is 5\" long,1000,12345",
+        "variant\tn\tk\n\t5\t17\n\t1000\t12345"
+      })
+  void otherLayoutsAreUnderstood(String text) throws IOException {
+    assertThat(read(text)).containsExactly("5 17 standard", "1000 12345 standard");
+  }
+
+  @Test
+  void aColumnMayBeNamedInWords() throws IOException {
+    assertThat(read("N,K,Path Format\n5,17,unheard-of")).containsExactly("2: invalid-field");
+    assertThat(warnings).isEmpty();
+  }
+
+  @Test
+  void anEmptyCellBetweenTabsShiftsNothing() throws IOException {
+    assertThat(read("5\t\t13549\n5\t17\n\t17\t1697\n1 2"))
+        .containsExactly("1: missing-field", "5 17 standard", "3: missing-field", "1 2 standard");
+  }
+
+  @Test
+  void aBadLineCostsOnlyItself() throws IOException {
+    String good = "1 2 standard";
+    assertThat(read("five 17\n1 2\n\n5\n1 2 standard 4\n1 2"))
+        .containsExactly("1: invalid-field", good, "4: missing-field", "5: malformed", good);
+    assertThat(
+            read(
+                "{\"n\":5,\"k\":1\r\n{\"n\":1,\"k\":2}\r\njunk\r\n{\"n\":1,\"k\":2} junk\r\n{\"n\":1,\"k\":2}"))
+        .containsExactly("1: malformed", good, "3: malformed", "4: malformed", good);
+    assertThat(read("n,k\n\"5,17\n1,2\n1,12,345\n1,2"))
+        .containsExactly("2: malformed", good, "4: malformed", good);
+    assertThat(read("[\n{\"n\":1},\n[5,17],\n{\"n\":1,\"k\":2}]"))
+        .containsExactly("2: missing-field", "3: malformed", good);
+  }
+
+  @Test
+  void anOverlongLineIsRefusedAndALongArrayOnOneLineIsNot() throws IOException {
+    assertThat(read("1 2\n" + "9".repeat(3_000_000) + "\nx 2"))
+        .containsExactly("1 2 standard", "2: too-large", "3: invalid-field");
+    assertThat(read("{\"id\":\"" + "x".repeat(300_000) + "\"}\n{\"n\":1,\"k\":2}"))
+        .containsExactly("1: too-large", "1 2 standard");
+    assertThat(read("[" + String.join(",", Collections.nCopies(50_000, "{\"n\":1,\"k\":2}")) + "]"))
+        .hasSize(50_000)
+        .containsOnly("1 2 standard");
+  }
+
+  @Test
+  void whatCouldMeanTwoThingsIsRefused() throws IOException {
+    assertThat(read("n;k\n1.000;2\n1,000;2\n"))
+        .containsExactly("2: invalid-field", "3: invalid-field");
+    assertThat(read("id,n,k,note\ncafé,1,2,\ncafe,1,2,café".getBytes(ISO_8859_1)))
+        .containsExactly("2: malformed", "1 2 standard");
+    assertThatThrownBy(() -> read("target,start\n17,5"))
+        .hasMessageContaining("lacks the column n or k");
+    assertThatThrownBy(() -> read("id,n,target\nq,5,17"))
+        .hasMessageContaining("lacks the column n or k");
+    assertThatThrownBy(() -> read("n,k,N\n1,2,3")).hasMessageContaining("twice");
+  }
+
+  @Test
+  void whatIsNotOursIsNamed() {
+    assertThatThrownBy(() -> read("PK\3\4 and so on"))
+        .hasMessageContaining("workbook")
+        .hasMessageContaining("CSV");
+    assertThatThrownBy(() -> read("SQLite format 3\0")).hasMessageContaining("not text");
+    assertThatThrownBy(() -> read("[\n{\"n\":1,\"k\":2}\n{\"n\":1,\"k\":2}]"))
+        .hasMessageContaining("the rest of the file was not read")
+        .extracting("line")
+        .isEqualTo(3L);
+  }
+
+  @Test
+  void extraColumnsAreNamedOnce() throws IOException {
+    assertThat(read("who,n,k,when\na,1,2,b\nc,1,2,d")).hasSize(2);
+    assertThat(warnings).containsExactly("1: ignoring the columns \"who\", \"when\"");
+  }
+
+  private byte[] sample(String name) throws IOException {
+    return getClass().getResourceAsStream("/files/" + name).readAllBytes();
+  }
+
+  private List<String> read(String text) throws IOException {
+    return read(text.getBytes(UTF_8));
+  }
+
+  private List<String> read(byte[] bytes) throws IOException {
+    QueryFile file =
+        new QueryFile(
+            new ByteArrayInputStream(bytes),
+            Defaults.OF_EVENTS,
+            (line, message) -> warnings.add(line + ": " + message));
+    List<String> found = new ArrayList<>();
+    for (Entry entry; (entry = file.next()) != null; ) {
+      found.add(
+          entry.decoded() instanceof Decoded.Valid valid
+              ? valid.query().n() + " " + valid.query().k() + " " + valid.query().variant().label()
+              : entry.line() + ": " + ((Decoded.Invalid) entry.decoded()).code().label());
+    }
+    return found;
+  }
+}
