@@ -21,6 +21,15 @@ public record LoadPlan(
     @Nullable Duration maxP99) {
   public static final long NO_LIMIT = -1;
 
+  /** Returns a plan with no warm-up, no keys and no latency limit. */
+  public static LoadPlan constantRate(Workload workload, long throughput, Duration duration) {
+    return new LoadPlan(workload, throughput, duration, null, Duration.ZERO, 0, 1, null);
+  }
+
+  public LoadPlan withWarmup(Duration warmup) {
+    return new LoadPlan(workload, throughput, duration, records, warmup, keys, seed, maxP99);
+  }
+
   public LoadPlan atThroughput(long throughput) {
     return new LoadPlan(workload, throughput, duration, records, warmup, keys, seed, maxP99);
   }

@@ -39,6 +39,10 @@ public final class LoadTest {
   private final Scorecard scorecard;
   private long sentBefore;
 
+  public LoadTest(Connection connection, Topics topics, LoadPlan plan) {
+    this(connection, topics, plan, second -> {});
+  }
+
   public LoadTest(
       Connection connection,
       Topics topics,

@@ -91,12 +91,10 @@ class AuditTest extends ToolFixture {
   @Test
   void theCountsAddUpWhileTheProcessorRuns() throws Exception {
     startProcessor();
-    LoadPlan plan =
-        new LoadPlan(
-            Workload.COMPACT, 5_000, Duration.ofSeconds(3), null, Duration.ZERO, 0, 1, null);
+    LoadPlan plan = LoadPlan.constantRate(Workload.COMPACT, 5_000, Duration.ofSeconds(3));
     CompletableFuture<LoadReport> traffic =
         CompletableFuture.supplyAsync(
-            () -> new LoadTest(connection(Wait.LIMIT), topics, plan, second -> {}).run());
+            () -> new LoadTest(connection(Wait.LIMIT), topics, plan).run());
     Wait.until("a first commit", () -> pipeline.committed() > 0);
     do {
       AuditReport report = audit();
