@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param id comes back in the outcome; need not be unique
  */
 public record Query(@Nullable String id, int n, int k, Variant variant, PathFormat pathFormat) {
-  /** The highest position on the number line. The lowest is 0. */
+  /** The highest position on the standard line. See {@link Variant#maxPosition()}. */
   public static final int MAX_POSITION = 100_000;
 
   /** The most characters that an id may have. */
@@ -19,12 +19,12 @@ public record Query(@Nullable String id, int n, int k, Variant variant, PathForm
   /**
    * Checks the fields, so that every instance is a valid query.
    *
-   * @throws IllegalArgumentException if a position is off the line or the id is too long
+   * @throws IllegalArgumentException if a position is off the variant's line or the id is too long
    */
   public Query {
-    requireOnTheLine("n", n);
-    requireOnTheLine("k", k);
     requireNonNull(variant, "variant");
+    requireOnTheLine("n", n, variant);
+    requireOnTheLine("k", k, variant);
     requireNonNull(pathFormat, "pathFormat");
     if (id != null && id.codePointCount(0, id.length()) > MAX_ID_LENGTH) {
       throw new IllegalArgumentException("id has more than " + MAX_ID_LENGTH + " characters");
@@ -51,10 +51,10 @@ public record Query(@Nullable String id, int n, int k, Variant variant, PathForm
     return new Query(id, n, k, variant, pathFormat);
   }
 
-  private static void requireOnTheLine(String name, int position) {
-    if (position < 0 || position > MAX_POSITION) {
+  private static void requireOnTheLine(String name, int position, Variant variant) {
+    if (position < 0 || position > variant.maxPosition()) {
       throw new IllegalArgumentException(
-          name + " is " + position + "; it must be from 0 to " + MAX_POSITION);
+          name + " is " + position + "; it must be from 0 to " + variant.maxPosition());
     }
   }
 }

@@ -1,18 +1,26 @@
 package dev.hideseek.schemas;
 
-/** The rules of a search, which differ in what a teleport costs. */
+import java.util.List;
+
+/** The rules of a search. Later releases may add variants. */
 public enum Variant {
   /** Every move takes a second. */
-  STANDARD("standard", 1),
+  STANDARD("standard", 1, Query.MAX_POSITION, 1697, 13913),
   /** A teleport takes no time. */
-  FREE_TELEPORT("free-teleport", 0);
+  FREE_TELEPORT("free-teleport", 0, Query.MAX_POSITION, 13549);
 
   private final String label;
   private final int teleportSeconds;
+  private final int maxPosition;
 
-  Variant(String label, int teleportSeconds) {
+  @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+  private final List<Integer> problemNumbers;
+
+  Variant(String label, int teleportSeconds, int maxPosition, Integer... problemNumbers) {
     this.label = label;
     this.teleportSeconds = teleportSeconds;
+    this.maxPosition = maxPosition;
+    this.problemNumbers = List.of(problemNumbers);
   }
 
   /** Returns the name that events use. */
@@ -23,5 +31,15 @@ public enum Variant {
   /** Returns the time that one teleport takes. */
   public int teleportSeconds() {
     return teleportSeconds;
+  }
+
+  /** Returns the highest position on this variant's line. The lowest is 0. */
+  public int maxPosition() {
+    return maxPosition;
+  }
+
+  /** Returns the Baekjoon problems that have these rules. A query may name the variant by one. */
+  public List<Integer> problemNumbers() {
+    return problemNumbers;
   }
 }

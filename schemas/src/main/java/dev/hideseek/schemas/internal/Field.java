@@ -2,7 +2,6 @@ package dev.hideseek.schemas.internal;
 
 import com.fasterxml.jackson.core.io.SerializedString;
 import dev.hideseek.schemas.PathFormat;
-import dev.hideseek.schemas.Variant;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +13,6 @@ public enum Field {
   PATH_FORMAT("pathFormat"),
   ID("id");
 
-  public static final String VARIANTS = "standard (1697, 13913) or free-teleport (13549)";
   public static final String PATH_FORMATS = "full, waypoints or none";
 
   @SuppressWarnings("ImmutableEnumChecker") // It only caches its own encodings.
@@ -47,21 +45,8 @@ public enum Field {
     return field != null ? field : spelled(fold(name).replace("_", "").replace("-", ""));
   }
 
-  public static @Nullable Variant variant(String text) {
-    // The usual spellings come first, to save folding and hashing them.
-    if (text.equals("standard")) {
-      return Variant.STANDARD;
-    } else if (text.equals("free-teleport")) {
-      return Variant.FREE_TELEPORT;
-    }
-    return switch (fold(text).replace('_', '-')) {
-      case "standard", "1697", "13913" -> Variant.STANDARD;
-      case "free-teleport", "13549" -> Variant.FREE_TELEPORT;
-      default -> null;
-    };
-  }
-
   public static @Nullable PathFormat pathFormat(String text) {
+    // The usual spellings come first, to save folding and hashing them.
     if (text.equals("full")) {
       return PathFormat.FULL;
     } else if (text.equals("waypoints")) {

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** One field's value as it was found, before it is judged. Reused from query to query. */
+/** One field's value as it was found, before it is validated. Reused from query to query. */
 final class FieldValue {
   /** NOT_AVAILABLE until the field is met. */
   private JsonToken token = JsonToken.NOT_AVAILABLE;

@@ -91,7 +91,7 @@ public final class QueryDecoder {
     if (eventId != null) {
       draft.inheritId(new String(eventId, UTF_8));
     }
-    return draft.judge(Defaults.OF_EVENTS);
+    return draft.validate(Defaults.OF_EVENTS);
   }
 
   private static int afterByteOrderMark(byte[] bytes, int start, int end) {

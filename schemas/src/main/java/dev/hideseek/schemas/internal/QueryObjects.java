@@ -27,7 +27,7 @@ public final class QueryObjects {
       parser.nextToken();
       Field field = guessed ? guess : Field.named(name);
       if (field != null) {
-        draft.claim(field).read(parser);
+        draft.valueToFill(field).read(parser);
         guess = field.usualSuccessor();
       } else {
         envelopes = envelopes == null ? new Envelopes() : envelopes;
@@ -70,7 +70,7 @@ public final class QueryObjects {
               ? QueryObjects.read(parser, new Draft())
               : new Draft();
       if (earlier != null) {
-        content.repeat(name);
+        content.markDuplicate(name);
       }
       return content;
     }

@@ -2,7 +2,6 @@ package dev.hideseek.schemas.internal;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.hideseek.schemas.Query;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -13,6 +12,8 @@ import java.util.regex.Pattern;
 public final class WholeNumbers {
   public static final int NOT_A_NUMBER = -1;
   public static final int FRACTION = -2;
+
+  /** The number is negative, or has more digits than a position on any line. */
   public static final int OUT_OF_RANGE = -3;
 
   private static final Pattern DECIMAL =
@@ -43,11 +44,11 @@ public final class WholeNumbers {
     if (parts.group(1).equals("-") || significant + zeros > POSITION_DIGITS) {
       return OUT_OF_RANGE;
     }
-    return position(Integer.parseInt(digits.substring(0, significant) + "0".repeat((int) zeros)));
+    return Integer.parseInt(digits.substring(0, significant) + "0".repeat((int) zeros));
   }
 
   static int position(int number) {
-    return number >= 0 && number <= Query.MAX_POSITION ? number : OUT_OF_RANGE;
+    return number >= 0 ? number : OUT_OF_RANGE;
   }
 
   private static long exponent(Matcher parts) {

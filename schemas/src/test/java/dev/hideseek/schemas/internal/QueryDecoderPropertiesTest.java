@@ -64,7 +64,7 @@ class QueryDecoderPropertiesTest {
     int expected =
         number.stripTrailingZeros().scale() > 0
             ? WholeNumbers.FRACTION
-            : number.signum() < 0 || number.compareTo(BigDecimal.valueOf(Query.MAX_POSITION)) > 0
+            : number.signum() < 0 || number.compareTo(BigDecimal.valueOf(999_999)) > 0
                 ? WholeNumbers.OUT_OF_RANGE
                 : number.intValueExact();
     assertThat(WholeNumbers.position(number.toString())).isEqualTo(expected);

@@ -30,7 +30,7 @@ public interface QueryInput extends Entries, Closeable {
     Draft draft = new Draft();
     draft.set(Field.N, n);
     draft.set(Field.K, k);
-    Queue<Entry> only = new ArrayDeque<>(List.of(new Entry(1, draft.judge(defaults))));
+    Queue<Entry> only = new ArrayDeque<>(List.of(new Entry(1, draft.validate(defaults))));
     return new QueryInput() {
       @Override
       public @Nullable Entry next() {

@@ -9,6 +9,7 @@ import dev.hideseek.schemas.Variant;
 import dev.hideseek.schemas.internal.Defaults;
 import dev.hideseek.schemas.internal.Field;
 import dev.hideseek.schemas.internal.Text;
+import dev.hideseek.schemas.internal.Variants;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -45,10 +46,10 @@ public final class QueryOptions {
   }
 
   public Defaults defaults(OutputFormat usual) {
-    Variant rules = Field.variant(variant);
+    Variant rules = Variants.named(variant);
     if (rules == null) {
       throw CommandFailure.usage(
-          "--variant is " + Text.quote(variant) + "; it must be " + Field.VARIANTS);
+          "--variant is " + Text.quote(variant) + "; it must be " + Variants.CHOICES);
     }
     if (pathFormat == null) {
       boolean timeOnly = output(usual) == OutputFormat.TEXT && TIME_ONLY.contains(variant.strip());

@@ -9,7 +9,7 @@ import dev.hideseek.schemas.PathFormat;
 import dev.hideseek.schemas.Query;
 import dev.hideseek.schemas.Result;
 import dev.hideseek.schemas.Variant;
-import dev.hideseek.schemas.internal.Field;
+import dev.hideseek.schemas.internal.Variants;
 import java.io.IOException;
 import java.util.List;
 import java.util.Random;
@@ -36,7 +36,7 @@ class SolverTest {
               null,
               Integer.parseInt(cells[1]),
               Integer.parseInt(cells[2]),
-              Field.variant(cells[0]),
+              Variants.named(cells[0]),
               PathFormat.WAYPOINTS);
       Result result = solve(solver, query);
       assertThat(

@@ -10,11 +10,11 @@ import dev.hideseek.schemas.Source;
 import dev.hideseek.schemas.Topics;
 import dev.hideseek.schemas.Variant;
 import dev.hideseek.schemas.internal.DeadLetter;
-import dev.hideseek.schemas.internal.Field;
 import dev.hideseek.schemas.internal.JsonErrors;
 import dev.hideseek.schemas.internal.OutcomeReader;
 import dev.hideseek.schemas.internal.QueryDecoder;
 import dev.hideseek.schemas.internal.Text;
+import dev.hideseek.schemas.internal.Variants;
 import dev.hideseek.tools.internal.RangeReader;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -218,7 +218,7 @@ public final class Audit {
   }
 
   private static Query queryOf(Result result) throws IOException {
-    Variant variant = Field.variant(result.variant());
+    Variant variant = Variants.named(result.variant());
     if (variant == null) {
       throw new IOException("its variant is " + Text.quote(result.variant()));
     }

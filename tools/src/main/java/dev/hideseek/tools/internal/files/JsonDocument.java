@@ -44,7 +44,7 @@ final class JsonDocument {
     JsonLocation start = parser.currentTokenLocation();
     Decoded decoded;
     if (token == JsonToken.START_OBJECT) {
-      decoded = objects.read(parser).judge(defaults);
+      decoded = objects.read(parser).validate(defaults);
     } else {
       parser.skipChildren();
       decoded =

@@ -130,7 +130,7 @@ final class TableEntries implements Entries {
       }
       draft.set(field, field == Field.ID ? cells.get(column) : SheetNumbers.plain(cell));
     }
-    return draft.judge(defaults);
+    return draft.validate(defaults);
   }
 
   private static Decoded malformed(String message) {
