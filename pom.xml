@@ -31,6 +31,9 @@
     <slf4j.version>2.0.20</slf4j.version>
     <!-- Modules with a public API turn this off. -->
     <maven.javadoc.skip>true</maven.javadoc.skip>
+    <!-- Failsafe does not read -DskipTests by itself. -->
+    <skipTests>false</skipTests>
+    <skipITs>${skipTests}</skipITs>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.*</errorprone>
   </properties>
 

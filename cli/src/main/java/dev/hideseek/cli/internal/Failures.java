@@ -26,11 +26,10 @@ final class Failures {
 
   private Failures() {}
 
-  static int reportUsage(ParameterException error, String[] args) {
+  static int reportUsage(ParameterException error, String[] args, Environment environment) {
     String message = Secrets.ofCommandLine(args).hideIn(String.valueOf(error.getMessage()));
-    if (error.getArgSpec() instanceof OptionSpec option
-        && System.getenv(Environment.variable(option)) != null) {
-      message += " (" + Environment.variable(option) + " is set)";
+    if (error.getArgSpec() instanceof OptionSpec option) {
+      message += environment.origin(option);
     }
     say(message);
     if (args.length == 0) {

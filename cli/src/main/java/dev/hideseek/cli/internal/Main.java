@@ -72,23 +72,31 @@ public final class Main {
   public static void main(String[] args) {
     System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
     String[] meant = args.length > 0 && args[0].equals("help") ? asHelpFlag(args) : args;
-    Lifetime.exit(commandLine().execute(meant));
+    Lifetime.exit(commandLine(new Environment(System.getenv())).execute(meant));
   }
 
   private static String[] asHelpFlag(String[] args) {
     return Stream.concat(Arrays.stream(args).skip(1), Stream.of("--help")).toArray(String[]::new);
   }
 
-  static CommandLine commandLine() {
+  static CommandLine commandLine(Environment environment) {
     return new CommandLine(new Main())
-        .setDefaultValueProvider(new Environment())
+        .setDefaultValueProvider(environment)
+        .setExecutionStrategy(
+            parsed -> {
+              parsed
+                  .asCommandLineList()
+                  .forEach(command -> environment.refuseRivals(command.getCommandSpec()));
+              return new CommandLine.RunLast().execute(parsed);
+            })
         .registerConverter(Duration.class, new Durations())
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setExpandAtFiles(false)
         .setInterpolateVariables(false)
         .setUsageHelpLongOptionsMaxWidth(30)
         .setUsageHelpWidth(100)
-        .setParameterExceptionHandler((error, given) -> Failures.reportUsage(error, given))
+        .setParameterExceptionHandler(
+            (error, given) -> Failures.reportUsage(error, given, environment))
         .setExecutionExceptionHandler((error, command, parsed) -> Failures.report(error));
   }
 

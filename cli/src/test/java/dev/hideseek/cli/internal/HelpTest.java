@@ -2,9 +2,11 @@ package dev.hideseek.cli.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hideseek.cli.internal.options.Environment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import picocli.CommandLine;
@@ -16,7 +18,8 @@ class HelpTest {
         Files.readString(Path.of("../docs/commands.md"))
             + Files.readString(Path.of("../docs/load-testing.md"))
             + Files.readString(Path.of("../docs/query-files.md"));
-    for (CommandLine command : withSubcommands(Main.commandLine()).toList()) {
+    for (CommandLine command :
+        withSubcommands(Main.commandLine(new Environment(Map.of()))).toList()) {
       assertThat(command.getUsageMessage())
           .containsPattern("Example:\\R  .*hideseek ")
           .doesNotContain("${");
