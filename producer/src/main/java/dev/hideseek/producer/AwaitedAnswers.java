@@ -3,6 +3,7 @@ package dev.hideseek.producer;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.hideseek.cluster.ClusterException;
+import dev.hideseek.cluster.internal.Clients;
 import dev.hideseek.cluster.internal.Connection;
 import dev.hideseek.producer.internal.OutcomeTail;
 import dev.hideseek.schemas.Query;
@@ -42,18 +43,22 @@ final class AwaitedAnswers implements AutoCloseable {
   private final Connection connection;
   private final Semaphore room;
   private final OutcomeTail tail;
+  private final Thread thread;
+
+  /** Why no more answers will come; null while they may. */
   private volatile @Nullable RuntimeException end;
 
   AwaitedAnswers(Connection connection, Topics topics, int maxInFlight) {
     this.connection = connection;
     room = new Semaphore(maxInFlight);
     tail = new OutcomeTail(connection, topics);
-    Thread thread = new Thread(this::read, "hideseek-client");
+    thread = new Thread(this::read, "hideseek-client");
     thread.setDaemon(true);
     thread.start();
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // The stages only complete or clear up the answer.
+  @SuppressWarnings(
+      "FutureReturnValueIgnored") // The stages only complete the answer or clean up after it.
   CompletableFuture<Result> await(
       Query query, Duration timeout, Function<Header, CompletableFuture<Source>> send) {
     try {
@@ -92,9 +97,19 @@ final class AwaitedAnswers implements AutoCloseable {
     return end != null;
   }
 
+  /** Cancels the asks, and returns once the consumer is closed. */
   @Override
   public void close() {
     endWith(new CancellationException("the client was closed"));
+    tail.wakeup();
+    try {
+      // A caller's callback may close the client from the reading thread itself.
+      if (!thread.equals(Thread.currentThread())) {
+        thread.join(Clients.CLOSE_TIMEOUT.toMillis());
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   private void read() {
@@ -103,7 +118,9 @@ final class AwaitedAnswers implements AutoCloseable {
         tail.poll(Duration.ofMillis(200)).forEach(this::match);
       }
     } catch (RuntimeException | Error e) {
-      endWith(connection.explain(e));
+      if (end == null) {
+        endWith(connection.explain(e));
+      }
     }
   }
 

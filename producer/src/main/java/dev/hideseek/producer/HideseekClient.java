@@ -38,7 +38,8 @@ import org.jspecify.annotations.Nullable;
  * included, with their {@code Async} methods.
  */
 public final class HideseekClient implements AutoCloseable {
-  private static final int LINGER_MILLIS = 2;
+  /** A query leaves at once. Those that come while a request is under way still share a batch. */
+  private static final int LINGER_MILLIS = 0;
 
   private final Connection connection;
   private final Topics topics;
@@ -62,25 +63,45 @@ public final class HideseekClient implements AutoCloseable {
     return new Builder(kafkaProperties);
   }
 
-  /** Publishes a query with no key, as {@link #publish(String, Query)} does. */
+  /**
+   * Publishes a query with no key or headers, as {@link #publish(String, Query, Iterable)} does.
+   */
   public CompletableFuture<Source> publish(Query query) {
     return publish(null, query);
+  }
+
+  /** Publishes a query with no headers, as {@link #publish(String, Query, Iterable)} does. */
+  public CompletableFuture<Source> publish(@Nullable String key, Query query) {
+    return publish(key, query, List.of());
   }
 
   /**
    * Publishes a query and does not wait for its result. Blocks while the send buffer is full.
    *
    * @param key results of queries with the same key keep their order
+   * @param headers come back on the result's record, as the key does
    * @return the query's place, which its result will name; or a {@link ClusterException}, after
    *     which the query may still have been written
    */
-  public CompletableFuture<Source> publish(@Nullable String key, Query query) {
-    return send(key == null ? null : key.getBytes(UTF_8), query, List.of());
+  public CompletableFuture<Source> publish(
+      @Nullable String key, Query query, Iterable<Header> headers) {
+    return send(record(key, query, headers));
   }
 
-  /** Asks with the client's timeout, as {@link #ask(Query, Duration)} does. */
+  /** Asks with no key or headers, and with the client's timeout. */
   public CompletableFuture<Result> ask(Query query) {
     return ask(query, connection.timeout());
+  }
+
+  /** Asks with no key or headers, as {@link #ask(String, Query, Iterable, Duration)} does. */
+  public CompletableFuture<Result> ask(Query query, Duration timeout) {
+    return ask(null, query, List.of(), timeout);
+  }
+
+  /** Asks with the client's timeout, as {@link #ask(String, Query, Iterable, Duration)} does. */
+  public CompletableFuture<Result> ask(
+      @Nullable String key, Query query, Iterable<Header> headers) {
+    return ask(key, query, headers, connection.timeout());
   }
 
   /**
@@ -94,10 +115,22 @@ public final class HideseekClient implements AutoCloseable {
    *   <li>{@link ClusterException} if Kafka is unreachable or refuses us;
    *   <li>{@link CancellationException} if the client was closed first.
    * </ul>
+   *
+   * @param key results of queries with the same key keep their order
+   * @param headers come back on the result's record, as the key does
    */
-  public CompletableFuture<Result> ask(Query query, Duration timeout) {
+  public CompletableFuture<Result> ask(
+      @Nullable String key, Query query, Iterable<Header> headers, Duration timeout) {
+    ProducerRecord<byte[], byte[]> record = record(key, query, headers);
     try {
-      return answers().await(query, timeout, header -> send(null, query, List.of(header)));
+      return answers()
+          .await(
+              query,
+              timeout,
+              correlation -> {
+                record.headers().add(correlation);
+                return send(record);
+              });
     } catch (ClusterException e) {
       return CompletableFuture.failedFuture(e);
     }
@@ -108,24 +141,34 @@ public final class HideseekClient implements AutoCloseable {
     producer.flush();
   }
 
-  /** Writes the queries still in hand, within the timeout, and cancels the asks still waiting. */
+  /** Writes the buffered queries, within the timeout, and cancels the asks still waiting. */
   @Override
-  public synchronized void close() {
-    closed = true;
-    if (answers != null) {
-      answers.close();
+  public void close() {
+    AwaitedAnswers started;
+    synchronized (this) {
+      closed = true;
+      started = answers;
+    }
+    if (started != null) {
+      started.close();
     }
     producer.close(connection.timeout());
   }
 
-  private CompletableFuture<Source> send(byte @Nullable [] key, Query query, List<Header> headers) {
+  private ProducerRecord<byte[], byte[]> record(
+      @Nullable String key, Query query, Iterable<Header> headers) {
+    byte[] keyBytes = key == null ? null : key.getBytes(UTF_8);
+    return new ProducerRecord<>(
+        topics.queries(), null, keyBytes, EventWriter.toBytes(query), headers);
+  }
+
+  private CompletableFuture<Source> send(ProducerRecord<byte[], byte[]> record) {
     requireOpen();
     CompletableFuture<Source> written = new CompletableFuture<>();
     try {
       Future<RecordMetadata> unused =
           producer.send(
-              new ProducerRecord<>(
-                  topics.queries(), null, key, EventWriter.toBytes(query), headers),
+              record,
               (place, error) -> {
                 if (error == null) {
                   written.complete(

@@ -2,7 +2,7 @@ package dev.hideseek.producer;
 
 import dev.hideseek.schemas.Rejection;
 
-/** A query became a dead letter. Asking again helps only once the cause is mended. */
+/** A query became a dead letter. Asking again helps only once the cause is fixed. */
 public final class RejectedException extends RuntimeException {
   private final transient Rejection rejection;
 

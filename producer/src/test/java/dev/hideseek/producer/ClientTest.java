@@ -1,5 +1,6 @@
 package dev.hideseek.producer;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,14 +9,18 @@ import dev.hideseek.schemas.Query;
 import dev.hideseek.schemas.Rejection;
 import dev.hideseek.schemas.Result;
 import dev.hideseek.schemas.Source;
+import dev.hideseek.schemas.internal.EventHeaders;
 import dev.hideseek.testkit.PipelineFixture;
 import dev.hideseek.testkit.Wait;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.IntStream;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.junit.jupiter.api.Test;
 
 class ClientTest extends PipelineFixture {
@@ -75,6 +80,36 @@ class ClientTest extends PipelineFixture {
     startProcessor();
     pipeline.awaitDrained();
     assertThat(pipeline.results()).extracting(Result::source).containsExactly(place);
+  }
+
+  @Test
+  void keysAndHeadersComeBackOnTheResults() {
+    startProcessor();
+    HideseekClient client = own(builder().connect());
+    Headers headers = new RecordHeaders().add("tenant", "acme".getBytes(UTF_8));
+    client.publish("published", Query.of(1, 2), headers).join();
+    assertThat(client.ask("asked", Query.of(5, 17), headers).join().time()).isEqualTo(4);
+    pipeline.awaitDrained();
+    assertThat(pipeline.read(topics.results()))
+        .extracting(
+            r -> new String(r.key(), UTF_8) + " " + EventHeaders.text(r.headers(), "tenant"))
+        .containsExactlyInAnyOrder("published acme", "asked acme");
+    assertThat(headers).as("the caller's headers").hasSize(1);
+  }
+
+  @Test
+  void closingLeavesNoThreadBehind() {
+    startProcessor();
+    Set<Thread> before = Thread.getAllStackTraces().keySet();
+    List<Thread> readers;
+    try (HideseekClient client = builder().connect()) {
+      client.ask(Query.of(5, 17)).join();
+      readers =
+          Thread.getAllStackTraces().keySet().stream()
+              .filter(t -> t.getName().equals("hideseek-client") && !before.contains(t))
+              .toList();
+    }
+    assertThat(readers).hasSize(1).noneMatch(Thread::isAlive);
   }
 
   @Test

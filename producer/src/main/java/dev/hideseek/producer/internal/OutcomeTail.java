@@ -12,14 +12,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.RetriableException;
 
-/** Follows the results and dead letters from now on. It knows its place before it is returned. */
+/** Follows the results and dead letters from the offsets at which they end now. */
 public final class OutcomeTail implements AutoCloseable {
   private static final long RECHECK_NANOS = SECONDS.toNanos(1);
 
@@ -51,9 +50,15 @@ public final class OutcomeTail implements AutoCloseable {
     return record.topic().equals(topics.deadLetters());
   }
 
+  /** Makes a poll on another thread throw at once. */
+  public void wakeup() {
+    consumer.wakeup();
+  }
+
   @Override
+  @SuppressWarnings("deprecation") // Its successor, CloseOptions, is not in kafka-clients 3.9.
   public void close() {
-    consumer.close(CloseOptions.timeout(Duration.ZERO));
+    consumer.close(Duration.ZERO);
   }
 
   /** New partitions are read from their start. The consumer's cached metadata names them. */

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class EventHeaders {
   public static final String REPLY_TOPIC = "kafka_replyTopic";
   public static final String REPLY_PARTITION = "kafka_replyPartition";
-  static final String CLOUD_EVENT_ID = "ce_id";
+  public static final String CLOUD_EVENT_ID = "ce_id";
 
   private static final String ERROR = "hideseek.error.";
   public static final String ERROR_CODE = ERROR + "code";

@@ -4,11 +4,14 @@ import dev.hideseek.cli.internal.io.OrderedAsks;
 import dev.hideseek.cli.internal.io.OutputFormat;
 import dev.hideseek.cli.internal.io.QueryInput;
 import dev.hideseek.cli.internal.options.BaseCommand;
+import dev.hideseek.cli.internal.options.HeaderOption;
 import dev.hideseek.cli.internal.options.KafkaOptions;
 import dev.hideseek.cli.internal.options.QueryOptions;
 import dev.hideseek.producer.HideseekClient;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code hideseek ask}. */
@@ -26,14 +29,19 @@ public final class AskCommand extends BaseCommand {
   @Parameters(index = "1", paramLabel = "K", description = "Where to go, from 0 to 100000.")
   private String k;
 
+  @Option(names = "--key", paramLabel = "KEY", order = 1, description = "The record's key.")
+  private @Nullable String key;
+
+  @Mixin private HeaderOption headers;
   @Mixin private QueryOptions options;
   @Mixin private KafkaOptions kafka;
 
   @Override
   protected int run() throws Exception {
-    QueryInput input = QueryInput.of(n, k, options.defaults(OutputFormat.TEXT));
+    QueryInput input = QueryInput.of(n, k, options.defaults(OutputFormat.TEXT), key);
     try (HideseekClient client = kafka.client()) {
-      return new OrderedAsks(client, kafka.timeout()).run(input, options.output(OutputFormat.TEXT));
+      return new OrderedAsks(client, headers.get(), kafka.timeout())
+          .run(input, options.output(OutputFormat.TEXT));
     }
   }
 }

@@ -7,18 +7,25 @@ import dev.hideseek.cli.internal.io.JsonLines;
 import dev.hideseek.cli.internal.options.BaseCommand;
 import dev.hideseek.cli.internal.options.GroupOption;
 import dev.hideseek.cli.internal.options.KafkaOptions;
+import dev.hideseek.cli.internal.options.Ranges;
+import dev.hideseek.cli.internal.process.CommandFailure;
 import dev.hideseek.cli.internal.process.Exit;
 import dev.hideseek.cli.internal.process.StandardOutput;
 import dev.hideseek.cli.internal.process.Terminal;
 import dev.hideseek.cluster.internal.Cluster;
 import dev.hideseek.cluster.internal.Connection;
 import dev.hideseek.cluster.internal.TopicFacts;
+import dev.hideseek.schemas.ErrorCode;
 import dev.hideseek.schemas.internal.DeadLetter;
 import dev.hideseek.schemas.internal.Text;
 import dev.hideseek.tools.internal.RangeReader;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.utils.Utils;
@@ -47,6 +54,21 @@ final class ListCommand extends BaseCommand {
       description = "text (default), or json, which has keys and values in full.")
   private Format format = Format.TEXT;
 
+  @Option(
+      names = "--code",
+      paramLabel = "CODE",
+      split = ",",
+      order = 2,
+      description = "Show only these error codes, such as malformed.")
+  private List<String> codes = new ArrayList<>();
+
+  @Option(
+      names = "--max-messages",
+      paramLabel = "COUNT",
+      order = 3,
+      description = "Stop after showing this many.")
+  private @Nullable Integer maxMessages;
+
   @Mixin private KafkaOptions kafka;
 
   /** Taken, though not needed, so that one set of flags serves both dead-letter commands. */
@@ -54,6 +76,11 @@ final class ListCommand extends BaseCommand {
 
   @Override
   protected int run() throws IOException {
+    requireKnownCodes();
+    long limit =
+        maxMessages == null
+            ? Long.MAX_VALUE
+            : Ranges.within("--max-messages", maxMessages, 1, Integer.MAX_VALUE);
     Connection connection = kafka.connection();
     long count = 0;
     try (Cluster cluster = new Cluster(connection);
@@ -61,10 +88,17 @@ final class ListCommand extends BaseCommand {
       TopicFacts topic = cluster.topic(kafka.topics().deadLetters());
       try (RangeReader reader =
           new RangeReader(connection, cluster.starts(topic), cluster.stableEnds(topic))) {
-        while (reader.hasMore()) {
+        while (count < limit && reader.hasMore()) {
           for (ConsumerRecord<byte[], ByteBuffer> record : reader.poll()) {
-            print(record, out);
-            count++;
+            DeadLetter letter = DeadLetter.of(record);
+            if (count < limit && (codes.isEmpty() || codes.contains(letter.code()))) {
+              if (format == Format.TEXT) {
+                out.writeRaw(asText(letter, record));
+              } else {
+                writeJson(letter, record, out);
+              }
+              count++;
+            }
           }
         }
       }
@@ -75,28 +109,30 @@ final class ListCommand extends BaseCommand {
     return Exit.DONE;
   }
 
-  private void print(ConsumerRecord<byte[], ByteBuffer> record, JsonGenerator out)
-      throws IOException {
-    DeadLetter letter = DeadLetter.of(record);
-    byte[] value = record.value() == null ? null : Utils.toArray(record.value());
-    if (format == Format.TEXT) {
-      out.writeRaw(
-          Text.escape(
-                  letter.topic()
-                      + "-"
-                      + letter.partition()
-                      + " offset "
-                      + letter.offset()
-                      + "  "
-                      + letter.code()
-                      + ": "
-                      + letter.message())
-              + "\n"
-              + shown("key:  ", record.key())
-              + shown("value:", value)
-              + (letter.isCut() ? "  cut down from " + letter.originalBytes() + " bytes\n" : ""));
-      return;
+  private void requireKnownCodes() {
+    List<String> known = Stream.of(ErrorCode.values()).map(ErrorCode::label).toList();
+    for (String code : codes) {
+      if (!known.contains(code)) {
+        throw CommandFailure.usage(
+            "--code is " + Text.quote(code) + "; it must be one of " + String.join(", ", known));
+      }
     }
+  }
+
+  private static String asText(DeadLetter letter, ConsumerRecord<byte[], ByteBuffer> record) {
+    String place = letter.topic() + "-" + letter.partition() + " offset " + letter.offset();
+    return Text.escape(place + "  " + letter.code() + ": " + letter.message())
+        + "\n  time:  "
+        + Instant.ofEpochMilli(record.timestamp())
+        + "\n"
+        + shown("key:  ", record.key())
+        + shown("value:", Utils.toNullableArray(record.value()))
+        + (letter.isCut() ? "  cut down from " + letter.originalBytes() + " bytes\n" : "");
+  }
+
+  private static void writeJson(
+      DeadLetter letter, ConsumerRecord<byte[], ByteBuffer> record, JsonGenerator out)
+      throws IOException {
     out.writeStartObject();
     out.writeObjectFieldStart("error");
     out.writeStringField("code", letter.code());
@@ -107,11 +143,12 @@ final class ListCommand extends BaseCommand {
     out.writeNumberField("partition", letter.partition());
     out.writeNumberField("offset", letter.offset());
     out.writeEndObject();
+    out.writeNumberField("timestamp", record.timestamp());
     if (letter.isCut()) {
       out.writeNumberField("truncated", letter.originalBytes());
     }
     write("key", record.key(), out);
-    write("value", value, out);
+    write("value", Utils.toNullableArray(record.value()), out);
     out.writeEndObject();
     out.writeRaw('\n');
   }

@@ -12,6 +12,7 @@ import dev.hideseek.cli.internal.options.TopicOptions;
 import dev.hideseek.cli.internal.process.CommandFailure;
 import dev.hideseek.cli.internal.service.LocalPipeline;
 import dev.hideseek.producer.HideseekClient;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -39,7 +40,8 @@ public final class RunCommand extends BaseCommand {
           new LocalPipeline(
               topics.get(), Math.max(1, processor.threads()), timeout.get(), processor::apply);
       try (HideseekClient client = local.client()) {
-        return new OrderedAsks(client, timeout.get()).run(input, options.output(OutputFormat.JSON));
+        return new OrderedAsks(client, List.of(), timeout.get())
+            .run(input, options.output(OutputFormat.JSON));
       } catch (CommandFailure e) {
         local.throwAnyFailure();
         throw e;

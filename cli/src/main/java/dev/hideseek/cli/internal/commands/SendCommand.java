@@ -5,12 +5,14 @@ import dev.hideseek.cli.internal.io.OutputFormat;
 import dev.hideseek.cli.internal.io.QueryInput;
 import dev.hideseek.cli.internal.options.BaseCommand;
 import dev.hideseek.cli.internal.options.FileOptions;
+import dev.hideseek.cli.internal.options.HeaderOption;
 import dev.hideseek.cli.internal.options.KafkaOptions;
 import dev.hideseek.cli.internal.options.QueryOptions;
 import dev.hideseek.cli.internal.process.CommandFailure;
 import dev.hideseek.cli.internal.process.Exit;
 import dev.hideseek.cli.internal.process.Terminal;
 import dev.hideseek.producer.HideseekClient;
+import dev.hideseek.schemas.Query;
 import dev.hideseek.schemas.Source;
 import dev.hideseek.schemas.internal.Decoded;
 import dev.hideseek.tools.internal.files.Entry;
@@ -38,6 +40,7 @@ public final class SendCommand extends BaseCommand {
   @Option(names = "--wait", order = 1, description = "Print the results, in the file's order.")
   private boolean waitForResults;
 
+  @Mixin private HeaderOption headers;
   @Mixin private QueryOptions options;
   @Mixin private FileOptions files;
   @Mixin private KafkaOptions kafka;
@@ -50,7 +53,8 @@ public final class SendCommand extends BaseCommand {
     try (QueryInput input = files.open(file, options.defaults(OutputFormat.JSON), waitForResults);
         HideseekClient client = kafka.client()) {
       return waitForResults
-          ? new OrderedAsks(client, kafka.timeout()).run(input, options.output(OutputFormat.JSON))
+          ? new OrderedAsks(client, headers.get(), kafka.timeout())
+              .run(input, options.output(OutputFormat.JSON))
           : publish(input, client);
     }
   }
@@ -63,8 +67,8 @@ public final class SendCommand extends BaseCommand {
           input.report(entry.line(), invalid.message());
           rejected++;
         } else {
-          var unused =
-              client.publish(((Decoded.Valid) entry.decoded()).query()).whenComplete(this::count);
+          Query query = ((Decoded.Valid) entry.decoded()).query();
+          var unused = client.publish(entry.key(), query, headers.get()).whenComplete(this::count);
         }
       }
     } finally {

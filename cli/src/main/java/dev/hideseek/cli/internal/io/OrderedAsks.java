@@ -13,6 +13,7 @@ import dev.hideseek.schemas.Rejection;
 import dev.hideseek.schemas.internal.Decoded;
 import dev.hideseek.tools.internal.files.Entry;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -23,6 +24,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.kafka.common.header.Header;
 
 /**
  * Asks many queries at once and prints the outcomes in the input's order. One thread reads and
@@ -32,16 +34,18 @@ public final class OrderedAsks {
   private static final int WINDOW_BYTES = 32 << 20;
   private static final int BYTES_IN_FLIGHT = 1024;
 
-  /** The wait is bounded here, by silence, so that a long queue that moves does not time out. */
+  /** One ask may queue for long. The timeout applies to a time in which no answer arrives. */
   private static final Duration NO_DEADLINE = Duration.ofDays(365);
 
   private final HideseekClient client;
+  private final List<Header> headers;
   private final Duration timeout;
   private final Semaphore window = new Semaphore(WINDOW_BYTES);
   private final BlockingQueue<Slot> slots = new LinkedBlockingQueue<>();
   private final AtomicLong arrivals = new AtomicLong();
 
-  public OrderedAsks(HideseekClient client, Duration timeout) {
+  public OrderedAsks(HideseekClient client, List<Header> headers, Duration timeout) {
+    this.headers = headers;
     this.client = client;
     this.timeout = timeout;
   }
@@ -78,7 +82,7 @@ public final class OrderedAsks {
       for (Entry entry; (entry = input.next()) != null; ) {
         int bytes = expectedBytes(entry.decoded());
         window.acquire(bytes);
-        slots.add(new Slot(entry.line(), bytes, ask(entry.decoded())));
+        slots.add(new Slot(entry.line(), bytes, ask(entry)));
       }
       slots.add(new Slot(0, 0, CompletableFuture.completedFuture(Optional.empty())));
     } catch (Exception | Error e) {
@@ -86,12 +90,12 @@ public final class OrderedAsks {
     }
   }
 
-  private CompletableFuture<Optional<Outcome>> ask(Decoded decoded) {
-    if (decoded instanceof Decoded.Invalid invalid) {
+  private CompletableFuture<Optional<Outcome>> ask(Entry entry) {
+    if (entry.decoded() instanceof Decoded.Invalid invalid) {
       return CompletableFuture.completedFuture(Optional.of(invalid.toRejection(null)));
     }
     return client
-        .ask(((Decoded.Valid) decoded).query(), NO_DEADLINE)
+        .ask(entry.key(), ((Decoded.Valid) entry.decoded()).query(), headers, NO_DEADLINE)
         .handle(
             (result, error) -> {
               arrivals.incrementAndGet();

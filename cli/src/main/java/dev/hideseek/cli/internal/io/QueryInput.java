@@ -27,10 +27,14 @@ public interface QueryInput extends Entries, Closeable {
   default void close() throws IOException {}
 
   static QueryInput of(String n, String k, Defaults defaults) {
+    return of(n, k, defaults, null);
+  }
+
+  static QueryInput of(String n, String k, Defaults defaults, @Nullable String key) {
     Draft draft = new Draft();
     draft.set(Field.N, n);
     draft.set(Field.K, k);
-    Queue<Entry> only = new ArrayDeque<>(List.of(new Entry(1, draft.validate(defaults))));
+    Queue<Entry> only = new ArrayDeque<>(List.of(new Entry(1, draft.validate(defaults), key)));
     return new QueryInput() {
       @Override
       public @Nullable Entry next() {

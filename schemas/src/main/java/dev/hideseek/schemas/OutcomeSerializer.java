@@ -1,0 +1,16 @@
+package dev.hideseek.schemas;
+
+import dev.hideseek.schemas.internal.EventWriter;
+import org.apache.kafka.common.serialization.Serializer;
+import org.jspecify.annotations.Nullable;
+
+/** Writes results and rejections as JSON, for {@code value.serializer}. Null stays null. */
+public final class OutcomeSerializer implements Serializer<Outcome> {
+  /** Creates the serializer, which needs no configuration. */
+  public OutcomeSerializer() {}
+
+  @Override
+  public byte @Nullable [] serialize(String topic, @Nullable Outcome outcome) {
+    return outcome == null ? null : EventWriter.toBytes(outcome);
+  }
+}

@@ -1,0 +1,43 @@
+package dev.hideseek.schemas;
+
+import dev.hideseek.schemas.internal.Decoded;
+import dev.hideseek.schemas.internal.EventHeaders;
+import dev.hideseek.schemas.internal.QueryDecoder;
+import java.nio.ByteBuffer;
+import org.apache.kafka.common.errors.SerializationException;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.serialization.Deserializer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads queries in every form that the processor accepts, for {@code value.deserializer}. Anything
+ * else throws a {@link SerializationException} that gives the error code. Null stays null. Safe
+ * across threads.
+ */
+public final class QueryDeserializer implements Deserializer<Query> {
+  private final ThreadLocal<QueryDecoder> decoders = ThreadLocal.withInitial(QueryDecoder::new);
+
+  /** Creates the deserializer, which needs no configuration. */
+  public QueryDeserializer() {}
+
+  @Override
+  public @Nullable Query deserialize(String topic, byte @Nullable [] value) {
+    return deserialize(topic, null, value);
+  }
+
+  @Override
+  public @Nullable Query deserialize(
+      String topic, @Nullable Headers headers, byte @Nullable [] value) {
+    if (value == null) {
+      return null;
+    }
+    Header eventId = headers == null ? null : headers.lastHeader(EventHeaders.CLOUD_EVENT_ID);
+    Header[] relevant = eventId == null ? new Header[0] : new Header[] {eventId};
+    Decoded decoded = decoders.get().decode(null, ByteBuffer.wrap(value), relevant);
+    if (decoded instanceof Decoded.Invalid invalid) {
+      throw new SerializationException(invalid.code().label() + ": " + invalid.message());
+    }
+    return ((Decoded.Valid) decoded).query();
+  }
+}
