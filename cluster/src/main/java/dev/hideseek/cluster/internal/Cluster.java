@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
@@ -25,12 +26,14 @@ import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,20 +68,28 @@ public final class Cluster implements AutoCloseable {
 
   public @Nullable TopicFacts find(String name) {
     DescribeTopicsOptions options = new DescribeTopicsOptions().includeAuthorizedOperations(true);
-    KafkaFuture<Map<String, TopicDescription>> described =
-        admin.describeTopics(List.of(name), options).allTopicNames();
-    ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, name);
-    KafkaFuture<Map<ConfigResource, Config>> configs =
-        admin.describeConfigs(List.of(resource)).all();
     try {
-      TopicDescription description = requireNonNull(await(described).get(name));
-      return TopicFacts.of(description, unlessHidden(configs).get(resource));
+      TopicDescription description =
+          requireNonNull(
+              await(admin.describeTopics(List.of(name), options).allTopicNames()).get(name));
+      // Asking in spite of an ACL would put a denial into the broker's log each time.
+      Optional<Config> config =
+          TopicFacts.allows(description, AclOperation.DESCRIBE_CONFIGS)
+              ? config(new ConfigResource(ConfigResource.Type.TOPIC, name))
+              : Optional.empty();
+      return TopicFacts.of(description, config.orElse(null));
     } catch (ClusterException e) {
       if (Causes.include(e, UnknownTopicOrPartitionException.class)) {
         return null;
       }
       throw naming(name, e);
     }
+  }
+
+  /** Returns the settings of a topic or a broker, unless the cluster hides them. */
+  public Optional<Config> config(ConfigResource resource) {
+    return askIfAllowed(admin -> admin.describeConfigs(List.of(resource)).all())
+        .map(configs -> configs.get(resource));
   }
 
   /** Returns the topics that we may know of. */
@@ -100,17 +111,17 @@ public final class Cluster implements AutoCloseable {
   }
 
   public Map<TopicPartition, Long> starts(TopicFacts topic) {
-    return offsets(topic, OffsetSpec.earliest(), IsolationLevel.READ_UNCOMMITTED);
+    return offsets(topic.all(), OffsetSpec.earliest(), IsolationLevel.READ_UNCOMMITTED);
   }
 
   /** Returns the ends of the partitions, open transactions included. */
   public Map<TopicPartition, Long> ends(TopicFacts topic) {
-    return offsets(topic, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
+    return offsets(topic.all(), OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
   }
 
   /** Returns the offsets before which no transaction is open. */
   public Map<TopicPartition, Long> stableEnds(TopicFacts topic) {
-    return offsets(topic, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED);
+    return offsets(topic.all(), OffsetSpec.latest(), IsolationLevel.READ_COMMITTED);
   }
 
   /** Returns the group's committed offsets on this topic, for the partitions that have one. */
@@ -126,6 +137,32 @@ public final class Cluster implements AutoCloseable {
     return committed;
   }
 
+  /** Returns one offset for each of these partitions, which may be of several topics. */
+  public Map<TopicPartition, Long> offsets(
+      List<TopicPartition> partitions, OffsetSpec spec, IsolationLevel level) {
+    Map<TopicPartition, OffsetSpec> asked = partitions.stream().collect(toMap(p -> p, p -> spec));
+    return await(admin.listOffsets(asked, new ListOffsetsOptions(level)).all()).entrySet().stream()
+        .collect(toMap(Map.Entry::getKey, found -> found.getValue().offset()));
+  }
+
+  /** Makes any admin call, and waits for its answer. */
+  public <T> T ask(Function<Admin, KafkaFuture<T>> call) {
+    return await(call.apply(admin));
+  }
+
+  /** Like {@link #ask}, but empty if an ACL denies the call or the cluster does not support it. */
+  public <T> Optional<T> askIfAllowed(Function<Admin, KafkaFuture<T>> call) {
+    try {
+      return Optional.of(ask(call));
+    } catch (ClusterException e) {
+      if (Causes.include(e, AuthorizationException.class)
+          || Causes.include(e, UnsupportedVersionException.class)) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
   @Override
   public void close() {
     admin.close(Duration.ZERO);
@@ -138,25 +175,6 @@ public final class Cluster implements AutoCloseable {
       if (!Causes.include(e, TopicExistsException.class)) {
         throw naming(topic.name(), e);
       }
-    }
-  }
-
-  private Map<TopicPartition, Long> offsets(
-      TopicFacts topic, OffsetSpec spec, IsolationLevel level) {
-    Map<TopicPartition, OffsetSpec> asked = topic.all().stream().collect(toMap(p -> p, p -> spec));
-    return await(admin.listOffsets(asked, new ListOffsetsOptions(level)).all()).entrySet().stream()
-        .collect(toMap(Map.Entry::getKey, found -> found.getValue().offset()));
-  }
-
-  private Map<ConfigResource, Config> unlessHidden(
-      KafkaFuture<Map<ConfigResource, Config>> configs) {
-    try {
-      return await(configs);
-    } catch (ClusterException e) {
-      if (Causes.include(e, AuthorizationException.class)) {
-        return Map.of();
-      }
-      throw e;
     }
   }
 

@@ -2,12 +2,14 @@ package dev.hideseek.cluster.internal;
 
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.TopicPartitionInfo;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.acl.AclOperation;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id tells a topic from an earlier one of the same name
  * @param maxBytes the largest batch that it takes; Kafka's default if an ACL hides the settings
+ * @param leaderless the partitions that can be neither read nor written now
+ * @param underMinIsr the partitions with too few in-sync replicas to be written now
  */
 public record TopicFacts(
     String name,
@@ -25,13 +29,15 @@ public record TopicFacts(
     int maxBytes,
     boolean compacted,
     boolean settingsHidden,
-    boolean writable) {
+    boolean writable,
+    List<Integer> leaderless,
+    List<Integer> underMinIsr) {
   static final int DEFAULT_MAX_BYTES = 1_048_588;
 
   private static final String ID_MARK = "topicId=";
 
   static TopicFacts of(TopicDescription topic, @Nullable Config config) {
-    Set<AclOperation> allowed = topic.authorizedOperations();
+    int minIsr = Integer.parseInt(value(config, "min.insync.replicas", 1));
     long maxBytes =
         Math.min(
             Long.parseLong(value(config, "max.message.bytes", DEFAULT_MAX_BYTES)),
@@ -43,7 +49,15 @@ public record TopicFacts(
         (int) maxBytes,
         value(config, "cleanup.policy", "delete").contains("compact"),
         config == null,
-        allowed == null || allowed.isEmpty() || allowed.contains(AclOperation.WRITE));
+        allows(topic, AclOperation.WRITE),
+        numbers(topic, p -> p.leader() == null || p.leader().isEmpty()),
+        numbers(topic, p -> p.isr().size() < Math.min(minIsr, p.replicas().size())));
+  }
+
+  /** A cluster that does not list our rights is taken to allow everything. */
+  static boolean allows(TopicDescription topic, AclOperation operation) {
+    Set<AclOperation> allowed = topic.authorizedOperations();
+    return allowed == null || allowed.isEmpty() || allowed.contains(operation);
   }
 
   public List<TopicPartition> all() {
@@ -61,6 +75,11 @@ public record TopicFacts(
    */
   public boolean owns(OffsetAndMetadata committed) {
     return !committed.metadata().startsWith(ID_MARK) || committed.metadata().equals(ID_MARK + id);
+  }
+
+  private static List<Integer> numbers(
+      TopicDescription topic, Predicate<TopicPartitionInfo> which) {
+    return topic.partitions().stream().filter(which).map(TopicPartitionInfo::partition).toList();
   }
 
   private static String value(@Nullable Config config, String name, Object otherwise) {

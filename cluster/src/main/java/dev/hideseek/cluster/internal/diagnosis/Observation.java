@@ -1,0 +1,144 @@
+package dev.hideseek.cluster.internal.diagnosis;
+
+import static java.util.Objects.requireNonNull;
+import static org.apache.kafka.common.IsolationLevel.READ_COMMITTED;
+import static org.apache.kafka.common.IsolationLevel.READ_UNCOMMITTED;
+
+import dev.hideseek.cluster.ClusterException;
+import dev.hideseek.cluster.internal.Causes;
+import dev.hideseek.cluster.internal.Cluster;
+import dev.hideseek.cluster.internal.TopicFacts;
+import dev.hideseek.schemas.Topics;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.admin.MemberDescription;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What Kafka says of a pipeline at one moment. Taking it needs only the right to describe the
+ * topics and the group.
+ *
+ * @param topics those of the three that exist, by name
+ * @param logs their partitions that have a leader, in order
+ */
+record Observation(Map<String, TopicFacts> topics, List<Log> logs, int members) {
+  /**
+   * One partition.
+   *
+   * @param position the next offset for the group to read; {@code end} on an output, or with no
+   *     group
+   * @param stable the offset at which the first open transaction begins, or {@code end}
+   * @param lost how far the log's start has passed the group's offset
+   */
+  record Log(
+      TopicPartition partition,
+      long position,
+      long stable,
+      long end,
+      long lost,
+      @Nullable String owner) {
+    long lag() {
+      return end - position;
+    }
+
+    long blocked() {
+      return end - Math.max(stable, position);
+    }
+
+    boolean hasOpenTransaction() {
+      return stable < end;
+    }
+
+    boolean hasReadableQueries() {
+      return position < stable;
+    }
+  }
+
+  static Observation take(Cluster cluster, Topics names, @Nullable String group) {
+    try {
+      return takeOnce(cluster, names, group);
+    } catch (ClusterException e) {
+      if (Causes.include(e, UnknownTopicOrPartitionException.class)) {
+        // A topic was deleted between two calls.
+        return takeOnce(cluster, names, group);
+      }
+      throw e;
+    }
+  }
+
+  List<Log> logsOf(String topic) {
+    return logs.stream().filter(log -> log.partition.topic().equals(topic)).toList();
+  }
+
+  private static Observation takeOnce(Cluster cluster, Topics names, @Nullable String group) {
+    Map<String, TopicFacts> topics = new LinkedHashMap<>();
+    List<TopicPartition> led = new ArrayList<>();
+    for (String name : names.all()) {
+      TopicFacts topic = cluster.find(name);
+      if (topic != null) {
+        topics.put(name, topic);
+        topic.all().stream()
+            .filter(p -> !topic.leaderless().contains(p.partition()))
+            .forEach(led::add);
+      }
+    }
+    // Offsets only grow. In this order, growth between the calls never looks like a loss or an open
+    // transaction.
+    TopicFacts queries = topics.get(names.queries());
+    Map<TopicPartition, Long> starts =
+        cluster.offsets(led, OffsetSpec.earliest(), READ_UNCOMMITTED);
+    Map<TopicPartition, Long> committed =
+        group == null || queries == null ? Map.of() : cluster.committed(group, queries);
+    Map<TopicPartition, Long> ends = cluster.offsets(led, OffsetSpec.latest(), READ_UNCOMMITTED);
+    Map<TopicPartition, Long> stableEnds =
+        cluster.offsets(led, OffsetSpec.latest(), READ_COMMITTED);
+
+    Collection<MemberDescription> members = group == null ? List.of() : members(cluster, group);
+    Map<TopicPartition, String> owners = new HashMap<>();
+    for (MemberDescription member : members) {
+      String owner = member.clientId() + "@" + member.host().replaceFirst("^/", "");
+      member.assignment().topicPartitions().forEach(partition -> owners.put(partition, owner));
+    }
+
+    List<Log> logs = new ArrayList<>();
+    for (TopicPartition partition : led) {
+      long end = requireNonNull(ends.get(partition));
+      long start = Math.min(requireNonNull(starts.get(partition)), end);
+      long stable = Math.min(requireNonNull(stableEnds.get(partition)), end);
+      boolean read = group != null && partition.topic().equals(names.queries());
+      long offset = read ? committed.getOrDefault(partition, start) : end;
+      // The processor begins again at the start if its offset is outside the log.
+      long position = offset < start || offset > end ? start : offset;
+      logs.add(
+          new Log(
+              partition,
+              position,
+              stable,
+              end,
+              Math.max(0, start - offset),
+              owners.get(partition)));
+    }
+    return new Observation(topics, logs, members.size());
+  }
+
+  private static Collection<MemberDescription> members(Cluster cluster, String group) {
+    try {
+      return requireNonNull(
+              cluster.ask(admin -> admin.describeConsumerGroups(List.of(group)).all()).get(group))
+          .members();
+    } catch (ClusterException e) {
+      if (Causes.include(e, GroupIdNotFoundException.class)) {
+        return List.of();
+      }
+      throw e;
+    }
+  }
+}

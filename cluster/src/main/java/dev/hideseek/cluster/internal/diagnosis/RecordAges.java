@@ -1,0 +1,54 @@
+package dev.hideseek.cluster.internal.diagnosis;
+
+import dev.hideseek.cluster.internal.Connection;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+
+/** Reads how old the records at given offsets are, by their timestamps. */
+final class RecordAges {
+  private static final Duration LIMIT = Duration.ofSeconds(3);
+
+  private RecordAges() {}
+
+  /** Leaves out the partitions that have no record there, or that cannot be read in time. */
+  static Map<TopicPartition, Duration> read(
+      Connection connection, Map<TopicPartition, Long> offsets) {
+    Map<TopicPartition, Duration> ages = new HashMap<>();
+    if (offsets.isEmpty()) {
+      return ages;
+    }
+    try (Consumer<byte[], ByteBuffer> reader =
+        connection
+            .clients()
+            .reader(
+                Map.of(
+                    "isolation.level",
+                    "read_uncommitted",
+                    "max.partition.fetch.bytes",
+                    16 * 1024))) {
+      reader.assign(offsets.keySet());
+      offsets.forEach(reader::seek);
+      long deadline = System.nanoTime() + LIMIT.toNanos();
+      while (reader.paused().size() < offsets.size() && System.nanoTime() < deadline) {
+        ConsumerRecords<byte[], ByteBuffer> records = reader.poll(Duration.ofMillis(100));
+        for (TopicPartition partition : records.partitions()) {
+          long timestamp = records.records(partition).get(0).timestamp();
+          if (timestamp >= 0) {
+            ages.put(
+                partition, Duration.ofMillis(Math.max(0, System.currentTimeMillis() - timestamp)));
+          }
+        }
+        reader.pause(records.partitions());
+      }
+    } catch (KafkaException unreadable) {
+      // A missing ACL or codec costs only the ages; the rest of the status stands.
+    }
+    return ages;
+  }
+}
