@@ -51,6 +51,10 @@ public final class Cluster implements AutoCloseable {
     this.admin = connection.clients().admin();
   }
 
+  public String id() {
+    return await(admin.describeCluster().clusterId());
+  }
+
   /** Describes a topic that must exist. */
   public TopicFacts topic(String name) {
     TopicFacts facts = find(name);
