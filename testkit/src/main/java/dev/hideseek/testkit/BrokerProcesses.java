@@ -26,13 +26,10 @@ public final class BrokerProcesses implements AutoCloseable {
 
   private final List<ChildProcess> nodes = new ArrayList<>();
   private final List<String> addresses = new ArrayList<>();
+  private final KafkaProxy proxy = new KafkaProxy();
 
   public BrokerProcesses(Path folder, int count, List<String> jvmFlags) throws IOException {
-    Set<Integer> free = new HashSet<>();
-    while (free.size() < 2 * count) {
-      free.add(KafkaNode.freePort());
-    }
-    List<Integer> ports = List.copyOf(free);
+    List<Integer> ports = freePorts(3 * count);
     String voters =
         IntStream.range(0, count)
             .mapToObj(id -> id + "@" + KafkaNode.LOOPBACK + ":" + ports.get(count + id))
@@ -52,6 +49,7 @@ public final class BrokerProcesses implements AutoCloseable {
         // Busy nodes on shared cores would otherwise take each other for dead.
         settings.put("broker.session.timeout.ms", "4000");
       }
+      proxy.addBroker(settings, ports.get(2 * count + id));
       Path file = folder.resolve("node-" + id + ".properties");
       try (Writer out = Files.newBufferedWriter(file)) {
         settings.store(out, null);
@@ -66,6 +64,10 @@ public final class BrokerProcesses implements AutoCloseable {
     return String.join(",", addresses);
   }
 
+  public KafkaProxy proxy() {
+    return proxy;
+  }
+
   public ChildProcess node(int id) {
     return nodes.get(id);
   }
@@ -73,6 +75,15 @@ public final class BrokerProcesses implements AutoCloseable {
   @Override
   public void close() {
     nodes.forEach(ChildProcess::close);
+    proxy.close();
+  }
+
+  static List<Integer> freePorts(int count) throws IOException {
+    Set<Integer> free = new HashSet<>();
+    while (free.size() < count) {
+      free.add(KafkaNode.freePort());
+    }
+    return List.copyOf(free);
   }
 
   /** The main class of a node, which ends when its parent does. */

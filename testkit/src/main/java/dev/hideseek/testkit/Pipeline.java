@@ -88,9 +88,13 @@ public final class Pipeline implements AutoCloseable {
   }
 
   public List<String> topicFlags() {
+    return topicFlags(address);
+  }
+
+  private List<String> topicFlags(String bootstrapServer) {
     return List.of(
         "--bootstrap-server",
-        address,
+        bootstrapServer,
         "--queries-topic",
         topics.queries(),
         "--results-topic",
@@ -100,7 +104,13 @@ public final class Pipeline implements AutoCloseable {
   }
 
   public List<String> groupFlags() {
-    return Stream.concat(topicFlags().stream(), Stream.of("--group", group)).toList();
+    return groupFlags(address);
+  }
+
+  /** Returns the flags for another way to the same cluster, such as its proxy. */
+  public List<String> groupFlags(String bootstrapServer) {
+    return Stream.concat(topicFlags(bootstrapServer).stream(), Stream.of("--group", group))
+        .toList();
   }
 
   /** Creates another topic, and returns its name. */
@@ -109,6 +119,23 @@ public final class Pipeline implements AutoCloseable {
     Wait.forAnswer(admin.createTopics(List.of(newTopic(name, partitions))).all());
     awaitLeaders(name);
     return name;
+  }
+
+  public void delete(String topic) {
+    Wait.forAnswer(admin.deleteTopics(List.of(topic)).all());
+    Wait.until(
+        "the topic to go", () -> !Wait.forAnswer(admin.listTopics().names()).contains(topic));
+  }
+
+  /** Returns a producer that has sent one record in a transaction, which it leaves open. */
+  public Producer<byte[], byte[]> openTransaction(ProducerRecord<byte[], byte[]> record) {
+    Producer<byte[], byte[]> producer =
+        producer(
+            Map.of("transactional.id", group + ".upstream", "transaction.timeout.ms", 300_000));
+    producer.initTransactions();
+    producer.beginTransaction();
+    Wait.forAnswer(producer.send(record));
+    return producer;
   }
 
   public void configure(String topic, String name, Object value) {

@@ -55,6 +55,13 @@ public abstract class PipelineFixture {
     return properties;
   }
 
+  /** Returns the shared broker's proxy, whose faults end with the test. */
+  protected KafkaProxy proxy() throws IOException {
+    KafkaProxy proxy = SharedBroker.proxy();
+    own((AutoCloseable) proxy::heal);
+    return proxy;
+  }
+
   protected Connection connection(Duration timeout) {
     return new Connection(pipeline.properties(), timeout);
   }

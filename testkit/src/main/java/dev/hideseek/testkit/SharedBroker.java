@@ -1,23 +1,52 @@
 package dev.hideseek.testkit;
 
-import dev.hideseek.broker.internal.LocalBroker;
+import dev.hideseek.broker.internal.KafkaNode;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Properties;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** One local broker for all the tests of a JVM, each of which makes its own topics. */
 public final class SharedBroker {
-  private static @Nullable LocalBroker broker;
+  private static @Nullable SharedBroker shared;
 
-  private SharedBroker() {}
+  private final KafkaProxy proxy = new KafkaProxy();
+  private final String address;
 
-  public static synchronized String address() throws IOException {
-    if (broker == null) {
-      LocalBroker started = new LocalBroker(0, null);
-      Runtime.getRuntime()
-          .addShutdownHook(new Thread(() -> Utils.closeQuietly(started, "the shared broker")));
-      broker = started;
+  private SharedBroker() throws IOException {
+    Path folder = Files.createTempDirectory("hideseek-test");
+    List<Integer> ports = BrokerProcesses.freePorts(3);
+    Properties settings = KafkaNode.settings(folder, ports.get(0), ports.get(1));
+    proxy.addBroker(settings, ports.get(2));
+    KafkaNode node = new KafkaNode(settings);
+    address = KafkaNode.LOOPBACK + ":" + ports.get(0);
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(
+                () ->
+                    Utils.closeAllQuietly(
+                        new AtomicReference<>(),
+                        "the shared broker",
+                        node,
+                        () -> Utils.delete(folder.toFile()))));
+  }
+
+  public static String address() throws IOException {
+    return get().address;
+  }
+
+  static KafkaProxy proxy() throws IOException {
+    return get().proxy;
+  }
+
+  private static synchronized SharedBroker get() throws IOException {
+    if (shared == null) {
+      shared = new SharedBroker();
     }
-    return broker.address();
+    return shared;
   }
 }

@@ -1,0 +1,41 @@
+package dev.hideseek.testkit;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.util.concurrent.CompletableFuture;
+
+/** A request that the network has kept back, while its client goes on without it. */
+public final class LateRequest {
+  private static final int REPLY_MILLIS = 5_000;
+
+  private record Held(int port, Link.Frame frame) {}
+
+  private final CompletableFuture<Held> held = new CompletableFuture<>();
+
+  LateRequest() {}
+
+  public LateRequest awaitHeld() {
+    Wait.forAnswer(held);
+    return this;
+  }
+
+  /**
+   * Hands the request to its broker now. Returns false if that broker is down or does not reply.
+   */
+  public boolean deliver() {
+    Held request = Wait.forAnswer(held);
+    try (Socket broker = new Socket(InetAddress.getLoopbackAddress(), request.port)) {
+      broker.setSoTimeout(REPLY_MILLIS);
+      broker.getOutputStream().write(request.frame.bytes());
+      Link.read(broker);
+      return true;
+    } catch (IOException noReply) {
+      return false;
+    }
+  }
+
+  void hold(Link link, Link.Frame frame) {
+    held.complete(new Held(link.brokerPort(), frame));
+  }
+}

@@ -1,0 +1,87 @@
+package dev.hideseek.testkit;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.kafka.common.requests.RequestHeader;
+import org.apache.kafka.common.utils.Utils;
+
+/** One client's connection to one broker, carried frame by frame. */
+final class Link {
+  /** A request, or the reply to it. The bytes begin with the four that give the length. */
+  @SuppressWarnings("ArrayRecordComponent") // Frames are never compared.
+  record Frame(Request request, boolean isReply, byte[] bytes) {}
+
+  private final Socket client;
+  private final Socket broker;
+  private final int brokerNumber;
+  private final KafkaProxy proxy;
+  private final Map<Integer, Request> unanswered = new ConcurrentHashMap<>();
+
+  Link(Socket client, Socket broker, int brokerNumber, KafkaProxy proxy) throws IOException {
+    this.client = client;
+    this.broker = broker;
+    this.brokerNumber = brokerNumber;
+    this.proxy = proxy;
+    client.setTcpNoDelay(true);
+    broker.setTcpNoDelay(true);
+  }
+
+  void carryRequests() {
+    carry(client, broker, false);
+  }
+
+  void carryReplies() {
+    carry(broker, client, true);
+  }
+
+  /** Returns the port of the broker's listener. */
+  int brokerPort() {
+    return broker.getPort();
+  }
+
+  void close() {
+    Utils.closeQuietly(client, "a client's connection");
+    Utils.closeQuietly(broker, "a broker's connection");
+  }
+
+  static byte[] read(Socket from) throws IOException {
+    DataInputStream in = new DataInputStream(from.getInputStream());
+    int length = in.readInt();
+    byte[] bytes = ByteBuffer.allocate(Integer.BYTES + length).putInt(length).array();
+    in.readFully(bytes, Integer.BYTES, length);
+    return bytes;
+  }
+
+  private void carry(Socket from, Socket to, boolean replies) {
+    try {
+      while (true) {
+        byte[] bytes = read(from);
+        if (!proxy.lets(this, new Frame(requestOf(bytes, replies), replies, bytes))) {
+          return;
+        }
+        to.getOutputStream().write(bytes);
+      }
+    } catch (IOException closed) {
+      // One end has gone, and the other learns it below.
+    } finally {
+      close();
+    }
+  }
+
+  private Request requestOf(byte[] bytes, boolean isReply) {
+    ByteBuffer frame = ByteBuffer.wrap(bytes).position(Integer.BYTES);
+    if (isReply) {
+      return requireNonNull(unanswered.remove(frame.getInt()));
+    }
+    RequestHeader header = RequestHeader.parse(frame);
+    Request request = new Request(header.apiKey(), header.clientId(), brokerNumber);
+    unanswered.put(header.correlationId(), request);
+    return request;
+  }
+}
