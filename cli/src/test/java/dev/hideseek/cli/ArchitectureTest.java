@@ -1,0 +1,90 @@
+package dev.hideseek.cli;
+
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.dependencies.SliceRule;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Who may import what. It stands here because this module sees all the others. */
+class ArchitectureTest {
+  private static final Map<String, List<String>> MAY_IMPORT =
+      Map.of(
+          "schemas", List.of(),
+          "cluster", List.of("schemas"),
+          "broker", List.of("schemas", "cluster"),
+          "consumer", List.of("schemas", "cluster"),
+          "producer", List.of("schemas", "cluster"),
+          // Never the consumer: what checks an answer shares no code with what finds it.
+          "tools", List.of("schemas", "cluster", "producer"),
+          "cli", List.of("schemas", "cluster", "broker", "consumer", "producer", "tools"));
+
+  private static final JavaClasses SHIPPED =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages(
+              MAY_IMPORT.keySet().stream().map(module -> "dev.hideseek." + module).toList());
+
+  @Test
+  void aModuleImportsOnlyThoseListedForIt() {
+    MAY_IMPORT.forEach(
+        (module, others) -> {
+          String[] allowed =
+              Stream.concat(Stream.of(module), others.stream())
+                  .map(name -> "dev.hideseek." + name + "..")
+                  .toArray(String[]::new);
+          noClasses()
+              .that()
+              .resideInAPackage("dev.hideseek." + module + "..")
+              .should()
+              .dependOnClassesThat(
+                  resideInAPackage("dev.hideseek..").and(not(resideInAnyPackage(allowed))))
+              .check(SHIPPED);
+        });
+  }
+
+  /**
+   * A module's public package holds both its entry points, which call its internals, and the types
+   * that those internals use. So imports from a module's internals to its own public package are
+   * exempt, and no others.
+   */
+  @Test
+  void noPackagesFormACircle() {
+    SliceRule rule = slices().matching("dev.hideseek.(**)").should().beFreeOfCycles();
+    for (String module : MAY_IMPORT.keySet()) {
+      rule =
+          rule.ignoreDependency(
+              resideInAPackage("dev.hideseek." + module + ".internal.."),
+              resideInAPackage("dev.hideseek." + module));
+    }
+    rule.check(SHIPPED);
+  }
+
+  @Test
+  void theSolversKnowNothingOfKafkaOrJson() {
+    forbid(
+        "..consumer.internal.solver",
+        "org.apache.kafka..",
+        "com.fasterxml..",
+        "..hideseek.cluster..");
+  }
+
+  private static void forbid(String importer, String... imported) {
+    noClasses()
+        .that()
+        .resideInAPackage(importer)
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(imported)
+        .check(SHIPPED);
+  }
+}

@@ -1,0 +1,83 @@
+package dev.hideseek.cli.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.hideseek.cli.Released;
+import dev.hideseek.cli.internal.options.Environment;
+import dev.hideseek.schemas.OutcomeSerde;
+import dev.hideseek.schemas.QuerySerde;
+import dev.hideseek.schemas.ResultSerde;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.common.serialization.Serde;
+import org.junit.jupiter.api.Test;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.OptionSpec;
+
+/** Released classes and flags are still there, and released events are still read whole. */
+class ReleasedTest {
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  @Test
+  void everyPublicClassKeepsItsShape() throws Exception {
+    List<String> released = Released.lines("classes.txt");
+    List<String> present = new ArrayList<>();
+    for (String name : released.stream().map(line -> line.split(" ", 2)[0]).distinct().toList()) {
+      present.addAll(PublicSurface.of(Class.forName(name)));
+    }
+    assertNoneGone(released, present);
+  }
+
+  @Test
+  void everyCommandKeepsItsFlags() throws IOException {
+    assertNoneGone(Released.lines("flags.txt"), flags(Main.commandLine(new Environment(Map.of()))));
+  }
+
+  @Test
+  void queriesAreReadWhole() throws IOException {
+    assertReadWhole("queries.jsonl", new QuerySerde());
+  }
+
+  @Test
+  void resultsAndRejectionsAreReadWhole() throws IOException {
+    assertReadWhole("results.jsonl", new ResultSerde());
+    assertReadWhole("results.jsonl", new OutcomeSerde());
+    assertReadWhole("rejections.jsonl", new OutcomeSerde());
+  }
+
+  /** A field that the reader dropped would be missing when the event is written again. */
+  private static <T> void assertReadWhole(String file, Serde<T> serde) throws IOException {
+    for (String event : Released.lines(file)) {
+      T read = serde.deserializer().deserialize("topic", event.getBytes(UTF_8));
+      JsonNode written = JSON.readTree(serde.serializer().serialize("topic", read));
+      assertThat(written.properties()).containsAll(JSON.readTree(event).properties());
+    }
+  }
+
+  /** A flag that needs a value ends in an equals sign. */
+  private static List<String> flags(CommandLine command) {
+    List<String> flags = new ArrayList<>();
+    for (OptionSpec option : command.getCommandSpec().options()) {
+      for (String name : option.names()) {
+        flags.add(
+            command.getCommandSpec().qualifiedName()
+                + " "
+                + name
+                + (option.arity().min() > 0 ? "=" : ""));
+      }
+    }
+    command.getSubcommands().values().forEach(subcommand -> flags.addAll(flags(subcommand)));
+    return flags;
+  }
+
+  private static void assertNoneGone(List<String> released, List<String> present) {
+    assertThat(released.stream().filter(line -> !present.contains(line)))
+        .as("released, and now changed or gone")
+        .isEmpty();
+  }
+}
