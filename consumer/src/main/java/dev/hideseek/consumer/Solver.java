@@ -1,8 +1,12 @@
 package dev.hideseek.consumer;
 
+import dev.hideseek.consumer.internal.solver.Route;
 import dev.hideseek.consumer.internal.solver.RouteFinder;
 import dev.hideseek.schemas.Query;
 import dev.hideseek.schemas.Result;
+import dev.hideseek.schemas.Variant;
+import dev.hideseek.schemas.WayCount;
+import dev.hideseek.schemas.internal.Variants;
 
 /**
  * Answers queries with no Kafka, exactly as the processor does.
@@ -29,5 +33,16 @@ public final class Solver {
   /** Returns the shortest time and the canonical path. The result has no source. */
   public Result solve(Query query) {
     return finder.solve(query.n(), query.k(), query.variant()).toResult(query, null);
+  }
+
+  /**
+   * Answers the query as {@link Variant#COUNT_WAYS}, with the number of fastest ways.
+   *
+   * @throws IllegalArgumentException if its variant is neither that nor {@link Variant#STANDARD}
+   */
+  public WayCount countWays(Query query) {
+    Query counting = Variants.countingWays(query);
+    Route route = finder.solve(counting.n(), counting.k(), counting.variant());
+    return new WayCount(route.toResult(counting, null), route.ways());
   }
 }

@@ -33,7 +33,12 @@ public record Query(@Nullable String id, int n, int k, Variant variant, PathForm
 
   /** Returns a query with no id for the full path of the standard variant. */
   public static Query of(int n, int k) {
-    return new Query(null, n, k, Variant.STANDARD, PathFormat.FULL);
+    return of(n, k, Variant.STANDARD);
+  }
+
+  /** Returns a query with no id for the full path, with positions on this variant's line. */
+  public static Query of(int n, int k, Variant variant) {
+    return new Query(null, n, k, variant, PathFormat.FULL);
   }
 
   /** Returns a copy with this id. */

@@ -30,4 +30,14 @@ public record Result(
     path = path == null ? null : Positions.copyOf(path);
     waypoints = waypoints == null ? null : Positions.copyOf(waypoints);
   }
+
+  /**
+   * Tells whether the seeker meets the target, which only a {@link Variant#MOVING_TARGET} can
+   * prevent. If not, there is no path, and {@link #time()} is the first second at which the target
+   * is past the end of the line.
+   */
+  public boolean caught() {
+    return !variant.equals(Variant.MOVING_TARGET.label())
+        || k + time * (time + 1L) / 2 <= Variant.MOVING_TARGET.maxPosition();
+  }
 }

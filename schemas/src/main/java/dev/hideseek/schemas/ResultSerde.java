@@ -7,7 +7,8 @@ import org.apache.kafka.common.serialization.Serializer;
 
 /**
  * Writes and reads what the results topic holds. Unknown fields are ignored. Reading anything but a
- * result throws a {@link SerializationException}. Null stays null. Safe across threads.
+ * result throws a {@link SerializationException}. Null stays null. A count of ways is left out;
+ * {@link WayCountSerde} keeps it. Safe across threads.
  */
 public final class ResultSerde implements Serde<Result> {
   private final OutcomeSerde outcomes = new OutcomeSerde();

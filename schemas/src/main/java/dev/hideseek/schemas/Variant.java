@@ -7,7 +7,14 @@ public enum Variant {
   /** Every move takes a second. */
   STANDARD("standard", 1, Query.MAX_POSITION, 1697, 13913),
   /** A teleport takes no time. */
-  FREE_TELEPORT("free-teleport", 0, Query.MAX_POSITION, 13549);
+  FREE_TELEPORT("free-teleport", 0, Query.MAX_POSITION, 13549),
+  /** As {@link #STANDARD}, and the answer also counts the fastest ways: see {@link WayCount}. */
+  COUNT_WAYS("count-ways", 1, Query.MAX_POSITION, 12851),
+  /**
+   * At second t the target stands at k + t(t+1)/2, and it may leave the line before the seeker can
+   * meet it: see {@link Result#caught()}. Every move takes a second, and the seeker cannot rest.
+   */
+  MOVING_TARGET("moving-target", 1, 500_000, 17071);
 
   private final String label;
   private final int teleportSeconds;

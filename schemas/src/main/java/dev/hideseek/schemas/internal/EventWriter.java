@@ -35,6 +35,10 @@ public final class EventWriter {
     return toBytes(json -> write(outcome, json));
   }
 
+  public static byte[] toBytes(ResultEvent event) {
+    return toBytes(json -> write(event, json));
+  }
+
   /** Returns the text as a JSON string, quotes included. */
   public static byte[] toBytes(String text) {
     return toBytes(json -> json.writeString(text));
@@ -50,21 +54,37 @@ public final class EventWriter {
   }
 
   public static void write(Outcome outcome, JsonGenerator json) throws IOException {
-    start(outcome.id(), json);
     if (outcome instanceof Result result) {
-      json.writeNumberField("n", result.n());
-      json.writeNumberField("k", result.k());
-      json.writeStringField("variant", result.variant());
-      json.writeNumberField("time", result.time());
-      write("path", result.path(), json);
-      write("waypoints", result.waypoints(), json);
+      write(ResultEvent.of(result, null), json);
     } else if (outcome instanceof Rejection rejection) {
+      start(rejection.id(), json);
       json.writeObjectFieldStart("error");
       json.writeStringField("code", rejection.code());
       json.writeStringField("message", rejection.message());
       json.writeEndObject();
+      end(rejection.source(), json);
     }
-    Source source = outcome.source();
+  }
+
+  public static void write(ResultEvent event, JsonGenerator json) throws IOException {
+    Result result = event.result();
+    start(result.id(), json);
+    json.writeNumberField("n", result.n());
+    json.writeNumberField("k", result.k());
+    json.writeStringField("variant", result.variant());
+    json.writeNumberField("time", result.time());
+    if (event.ways() != null) {
+      json.writeNumberField("ways", event.ways());
+    }
+    if (event.caught() != null) {
+      json.writeBooleanField("caught", event.caught());
+    }
+    write("path", result.path(), json);
+    write("waypoints", result.waypoints(), json);
+    end(result.source(), json);
+  }
+
+  private static void end(@Nullable Source source, JsonGenerator json) throws IOException {
     if (source != null) {
       json.writeObjectFieldStart("source");
       json.writeStringField("topic", source.topic());

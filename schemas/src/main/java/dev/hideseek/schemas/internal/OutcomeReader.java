@@ -6,6 +6,7 @@ import dev.hideseek.schemas.Outcome;
 import dev.hideseek.schemas.Rejection;
 import dev.hideseek.schemas.Result;
 import dev.hideseek.schemas.Source;
+import dev.hideseek.schemas.WayCount;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -18,6 +19,10 @@ import org.jspecify.annotations.Nullable;
 public final class OutcomeReader {
   private final ReusedParser parsers = new ReusedParser();
   private int[] positions = new int[64];
+
+  // The last outcome's fields that a Result has no component for.
+  private @Nullable Integer ways;
+  private @Nullable Boolean caught;
 
   /**
    * Reads one record value.
@@ -46,7 +51,28 @@ public final class OutcomeReader {
     throw new IOException("it is a rejection, not a result");
   }
 
+  /** Reads a value of the results topic, with the fields that only some variants have. */
+  public ResultEvent readEvent(@Nullable ByteBuffer value) throws IOException {
+    Result result = readResult(value);
+    return new ResultEvent(result, ways, caught);
+  }
+
+  /** Reads a value of the results topic that must have a count of ways. */
+  public WayCount readWayCount(@Nullable ByteBuffer value) throws IOException {
+    Result result = readResult(value);
+    if (ways == null || ways < 1) {
+      throw new IOException(
+          "ways is "
+              + (ways == null ? "missing" : ways)
+              + " in a result of the variant "
+              + Text.quote(result.variant()));
+    }
+    return new WayCount(result, ways);
+  }
+
   private Outcome outcome(JsonParser json) throws IOException {
+    ways = null;
+    caught = null;
     String id = null;
     String variant = null;
     int n = -1;
@@ -64,6 +90,8 @@ public final class OutcomeReader {
         case "k" -> k = integer(json);
         case "variant" -> variant = string(json);
         case "time" -> time = integer(json);
+        case "ways" -> ways = integer(json);
+        case "caught" -> caught = json.getBooleanValue();
         case "path" -> path = positions(json);
         case "waypoints" -> waypoints = positions(json);
         case "source" -> source = source(json);

@@ -2,13 +2,14 @@ package dev.hideseek.schemas.internal;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.hideseek.schemas.Query;
 import dev.hideseek.schemas.Variant;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Finds a {@link Variant} by any of its spellings. */
+/** Finds a {@link Variant} by any of its spellings, or by what its answer holds. */
 public final class Variants {
   private static final Variant[] ALL = Variant.values();
   private static final Map<String, Variant> BY_SPELLING = new HashMap<>();
@@ -37,6 +38,19 @@ public final class Variants {
       }
     }
     return BY_SPELLING.get(Field.fold(text).replace('_', '-'));
+  }
+
+  /**
+   * Returns the query that asks for this one's count of ways.
+   *
+   * @throws IllegalArgumentException if the ways of its variant cannot be counted
+   */
+  public static Query countingWays(Query query) {
+    if (query.variant() != Variant.STANDARD && query.variant() != Variant.COUNT_WAYS) {
+      throw new IllegalArgumentException(
+          "variant is " + query.variant().label() + "; it must be standard or count-ways");
+    }
+    return query.withVariant(Variant.COUNT_WAYS);
   }
 
   private static String describe(Variant variant) {

@@ -4,7 +4,10 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
-/** Writes numbers below a million with no branch on their length, which is hard to predict. */
+/**
+ * Writes a number below a million as decimal text. It builds all six digits in a long and shifts
+ * out the leading zeros, because a branch on the number's length is often mispredicted.
+ */
 final class Digits {
   private static final VarHandle EIGHT_BYTES =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);

@@ -22,6 +22,9 @@ public final class ResultWriter {
   private static final byte[] N = ascii("\"n\":");
   private static final byte[] K = ascii(",\"k\":");
   private static final Map<Variant, byte[]> VARIANT_AND_TIME = new EnumMap<>(Variant.class);
+  private static final byte[] WAYS = ascii(",\"ways\":");
+  private static final byte[] CAUGHT = ascii(",\"caught\":true");
+  private static final byte[] NOT_CAUGHT = ascii(",\"caught\":false");
   private static final byte[] PATH = ascii(",\"path\":[");
   private static final byte[] WAYPOINTS = ascii(",\"waypoints\":[");
   private static final byte[] OFFSET = ascii(",\"offset\":");
@@ -57,7 +60,12 @@ public final class ResultWriter {
     putSmall(N, query.n());
     putSmall(K, query.k());
     putSmall(requireNonNull(VARIANT_AND_TIME.get(query.variant())), route.time());
-    if (query.pathFormat() != PathFormat.NONE) {
+    if (query.variant() == Variant.COUNT_WAYS) {
+      put(WAYS, route.ways());
+    }
+    if (query.variant() == Variant.MOVING_TARGET) {
+      putChase(route, query.pathFormat());
+    } else if (query.pathFormat() != PathFormat.NONE) {
       putRoute(route, query.pathFormat() == PathFormat.FULL);
     }
     put(sourceUpToPartition, partition);
@@ -80,6 +88,22 @@ public final class ResultWriter {
       at = Digits.write(route.waypoint(next++), buffer, at);
     }
     put(']');
+  }
+
+  /** A chase may walk anywhere on its longer line, but for less than a thousand steps in all. */
+  private void putChase(Route route, PathFormat format) {
+    put(route.isCaught() ? CAUGHT : NOT_CAUGHT);
+    if (route.isCaught() && format == PathFormat.WAYPOINTS) {
+      putRoute(route, false);
+    } else if (route.isCaught() && format == PathFormat.FULL) {
+      int[] path = route.toPath();
+      putSmall(PATH, path[0]);
+      for (int i = 1; i < path.length; i++) {
+        put(',');
+        at = Digits.write(path[i], buffer, at);
+      }
+      put(']');
+    }
   }
 
   /** Copies plain ASCII, and leaves all that needs escaping or encoding to Jackson. */

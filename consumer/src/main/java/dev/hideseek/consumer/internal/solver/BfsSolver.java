@@ -3,6 +3,7 @@ package dev.hideseek.consumer.internal.solver;
 import dev.hideseek.schemas.Query;
 import dev.hideseek.schemas.Variant;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The textbook search over all positions: BFS, or 0-1 BFS when teleports are free. It runs
@@ -25,14 +26,23 @@ public final class BfsSolver implements RouteFinder {
   private final int[] marks = new int[LAST + 1];
 
   private final int[] deque = new int[RING_MASK + 1];
+  private final int[] ways = new int[LAST + 1];
   private final Route route = new Route();
   private int stamp;
   private int teleportSeconds;
 
+  /** Made at the first moving target, because its workspace takes 6 MB. */
+  private @Nullable BfsChase chase;
+
   @Override
   public Route solve(int n, int k, Variant variant) {
+    if (variant == Variant.MOVING_TARGET) {
+      chase = chase == null ? new BfsChase() : chase;
+      return chase.solve(n, k);
+    }
     search(k, variant, n);
     route.start(n, time(n));
+    route.setWays(ways(n));
     while (route.end() != k) {
       int next = next(route.end());
       if (next == 2 * route.end()) {
@@ -44,7 +54,10 @@ public final class BfsSolver implements RouteFinder {
     return route;
   }
 
-  /** Searches the whole line, after which {@link #time} and {@link #next} know every position. */
+  /**
+   * Searches the whole line, after which {@link #time}, {@link #ways} and {@link #next} know every
+   * position.
+   */
   public void searchAll(int k, Variant variant) {
     search(k, variant, -1);
   }
@@ -52,6 +65,11 @@ public final class BfsSolver implements RouteFinder {
   /** Returns the shortest time from a settled position to k. */
   public int time(int position) {
     return marks[position] - stamp;
+  }
+
+  /** Returns the number of fastest ways from a settled position, if the variant asks for it. */
+  public int ways(int position) {
+    return ways[position];
   }
 
   /** Returns the first of back, forward and teleport that stays on a fastest path. */
@@ -75,7 +93,7 @@ public final class BfsSolver implements RouteFinder {
       int x = deque[head++ & RING_MASK];
       int mark = marks[x];
       if (n >= 0 && mark > marks[n]) {
-        return;
+        break;
       }
       if (x % 2 == 0 && improves(x / 2, mark + teleportSeconds)) {
         deque[(teleportSeconds == 0 ? --head : tail++) & RING_MASK] = x / 2;
@@ -87,6 +105,22 @@ public final class BfsSolver implements RouteFinder {
         deque[tail++ & RING_MASK] = x - 1;
       }
     }
+    if (variant == Variant.COUNT_WAYS) {
+      countWays(tail);
+    }
+  }
+
+  /** The deque still holds the positions by rising time, so each sum finds its terms complete. */
+  private void countWays(int positions) {
+    ways[deque[0]] = 1;
+    for (int i = 1; i < positions; i++) {
+      int x = deque[i];
+      ways[x] = waysThrough(x - 1, x) + waysThrough(x + 1, x) + waysThrough(2 * x, x);
+    }
+  }
+
+  private int waysThrough(int next, int position) {
+    return next >= 0 && next <= LAST && marks[next] == marks[position] - 1 ? ways[next] : 0;
   }
 
   private boolean improves(int position, int mark) {

@@ -25,7 +25,8 @@ final class PrunedSolver implements RouteFinder {
   private static final long NO_PLAN = 1L << 60;
 
   /**
-   * What it takes to cover -2 to 2 positions after a teleport. Tables beat branches on k's bits.
+   * The plans that cover -2 to 2 positions after a teleport. A table avoids branches that depend on
+   * the bits of k.
    */
   private static final long[] STEP_PLANS = {
     NO_PLAN, SECOND + BACK, STAY, SECOND + FORWARD, NO_PLAN
@@ -37,20 +38,30 @@ final class PrunedSolver implements RouteFinder {
   private static final int LOWEST_RANK = (1 << RANK_BITS) - 1;
 
   private final Route route = new Route();
+  private final PrunedChase chase = new PrunedChase();
   private long bestOpening;
   private long bestMoves;
   private int bestWalkEnd;
 
   @Override
   public Route solve(int n, int k, Variant variant) {
-    int teleport = variant.teleportSeconds();
+    if (variant == Variant.MOVING_TARGET) {
+      return chase.solve(n, k);
+    }
+    if (variant == Variant.COUNT_WAYS) {
+      route.setWays(WayCounter.count(n, k));
+    }
+    return search(n, k, variant.teleportSeconds());
+  }
+
+  private Route search(int n, int k, int teleport) {
     bestOpening = Long.MAX_VALUE;
     consider(n, k, 0);
     int low = k;
     int high = k;
     long lowPlan = 0;
     long highPlan = 0;
-    // Past a level that is wholly behind n, a walk would cross the place that it later jumps to.
+    // Once both positions are behind n, a walk to a deeper level would pass them on its way.
     while (high > Math.max(n, 1)) {
       int nextLow = low / 2;
       int nextHigh = (high + 1) / 2;
@@ -61,7 +72,7 @@ final class PrunedSolver implements RouteFinder {
       lowPlan = nextLowPlan;
       low = nextLow;
       high = nextHigh;
-      // Further out, a walk loses to half of it, a teleport and a step.
+      // A walk beyond 2n is slower than a walk to half as far, a teleport and a step.
       if (low <= Math.max(2 * n, 4)) {
         consider(n, low, lowPlan);
         consider(n, high, highPlan);
@@ -81,7 +92,10 @@ final class PrunedSolver implements RouteFinder {
     return teleportSeconds * SECOND + STEP_PLANS[target - 2 * from + 2] + later;
   }
 
-  /** Math.min would branch, and guess wrong half the time. */
+  /**
+   * Returns the lesser plan without a branch. On longs, Math.min compiles to one, which the
+   * processor mispredicts because it depends on the bits of k.
+   */
   private static long lesser(long plan, long other) {
     long gap = plan - other;
     return other + (gap & (gap >> 63));

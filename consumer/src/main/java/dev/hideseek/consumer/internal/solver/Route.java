@@ -4,18 +4,24 @@ import dev.hideseek.schemas.PathFormat;
 import dev.hideseek.schemas.Query;
 import dev.hideseek.schemas.Result;
 import dev.hideseek.schemas.Source;
+import dev.hideseek.schemas.Variant;
 import dev.hideseek.schemas.internal.Positions;
+import dev.hideseek.schemas.internal.ResultEvent;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A path kept as its waypoints, so that a walk of any length costs one entry. */
 public final class Route {
-  /** The start, the opening walk, and a teleport and a step for each of at most 17 doublings. */
-  public static final int MAX_WAYPOINTS = 36;
+  /**
+   * One for each second that a moving target can stay on the line, and a spare one for {@link
+   * #teleport} to write to. The other variants need 36 at most.
+   */
+  private static final int MAX_WAYPOINTS = MovingTarget.escapeTime(0) + 1;
 
   private final int[] waypoints = new int[MAX_WAYPOINTS];
   private int size;
   private int time;
+  private int ways;
 
   /** 1 or -1 if the last move changed the position by that much, else 0. */
   private int heading;
@@ -35,11 +41,31 @@ public final class Route {
     }
   }
 
+  /** Walks forward to where the walk ends. One from a to 2a must not read as a teleport. */
+  void finishWalkAt(int position) {
+    if (end() > 1 && position == 2 * end()) {
+      walkTo(position - 1);
+      heading = 0;
+    }
+    walkTo(position);
+  }
+
+  /** Makes this the answer for a target that leaves the line at this time, which has no path. */
+  Route escape(int time) {
+    this.time = time;
+    size = 0;
+    return this;
+  }
+
+  void setWays(int ways) {
+    this.ways = ways;
+  }
+
   /** Teleports, and then steps by -1, 0 or 1. */
   void teleport(int step) {
     int from = end();
     if (from == 1) {
-      // Waypoints look only at distances, and this one is 1.
+      // This teleport moves by 1, so among waypoints it is part of a walk.
       walkTo(2);
       walkTo(2 + step);
     } else {
@@ -58,6 +84,15 @@ public final class Route {
     return time;
   }
 
+  /** Returns the number of fastest ways, if the variant asks for it. */
+  public int ways() {
+    return ways;
+  }
+
+  public boolean isCaught() {
+    return size > 0;
+  }
+
   public int size() {
     return size;
   }
@@ -72,11 +107,16 @@ public final class Route {
   }
 
   public Result toResult(Query query, @Nullable Source source) {
-    Positions path = query.pathFormat() == PathFormat.FULL ? new Positions(toPath()) : null;
-    Positions brief =
-        query.pathFormat() == PathFormat.WAYPOINTS ? new Positions(toWaypoints()) : null;
+    PathFormat format = isCaught() ? query.pathFormat() : PathFormat.NONE;
+    Positions path = format == PathFormat.FULL ? new Positions(toPath()) : null;
+    Positions brief = format == PathFormat.WAYPOINTS ? new Positions(toWaypoints()) : null;
     return new Result(
         query.id(), query.n(), query.k(), query.variant().label(), time, path, brief, source);
+  }
+
+  public ResultEvent toEvent(Query query, @Nullable Source source) {
+    return ResultEvent.of(
+        toResult(query, source), query.variant() == Variant.COUNT_WAYS ? ways : null);
   }
 
   public int[] toWaypoints() {
@@ -92,9 +132,9 @@ public final class Route {
     path[0] = waypoints[0];
     for (int i = 1, at = 0; i < size; i++) {
       int stride = jumpsTo(i) ? path[at] : Integer.signum(waypoints[i] - path[at]);
-      for (; path[at] != waypoints[i]; at++) {
+      do {
         path[at + 1] = path[at] + stride;
-      }
+      } while (path[++at] != waypoints[i]);
     }
     return path;
   }

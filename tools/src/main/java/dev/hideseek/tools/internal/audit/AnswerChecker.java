@@ -3,7 +3,9 @@ package dev.hideseek.tools.internal.audit;
 import dev.hideseek.schemas.PathFormat;
 import dev.hideseek.schemas.Query;
 import dev.hideseek.schemas.Result;
+import dev.hideseek.schemas.Variant;
 import dev.hideseek.schemas.internal.Positions;
+import dev.hideseek.schemas.internal.ResultEvent;
 import dev.hideseek.schemas.internal.Text;
 import java.util.List;
 import java.util.Objects;
@@ -12,9 +14,16 @@ import org.jspecify.annotations.Nullable;
 /** Checks a result against the rules of the problem, without a solver. One thread at a time. */
 public final class AnswerChecker {
   private final TimesToTarget times = new TimesToTarget();
+  private final CatchChecker catches = new CatchChecker();
+
+  /** Checks a result that was read without its count of ways. */
+  public @Nullable String fault(Query query, Result result) {
+    return fault(query, ResultEvent.of(result, null));
+  }
 
   /** Returns what is wrong with the result, or null if it is the one right answer to the query. */
-  public @Nullable String fault(Query query, Result result) {
+  public @Nullable String fault(Query query, ResultEvent event) {
+    Result result = event.result();
     if (result.n() != query.n()
         || result.k() != query.k()
         || !result.variant().equals(query.variant().label())) {
@@ -35,14 +44,29 @@ public final class AnswerChecker {
     if (!Objects.equals(result.id(), query.id())) {
       return "its id is not the query's";
     }
-    if ((result.path() != null) != (query.pathFormat() == PathFormat.FULL)
-        || (result.waypoints() != null) != (query.pathFormat() == PathFormat.WAYPOINTS)) {
-      return "its path format is not " + query.pathFormat().label();
+    PathFormat format = result.caught() ? query.pathFormat() : PathFormat.NONE;
+    if ((result.path() != null) != (format == PathFormat.FULL)
+        || (result.waypoints() != null) != (format == PathFormat.WAYPOINTS)) {
+      return result.caught()
+          ? "its path format is not " + format.label()
+          : "it has a path, but at its time the target has left the line";
+    }
+    if (query.variant() == Variant.MOVING_TARGET) {
+      return catches.fault(query, result, event.caught());
     }
     times.aimAt(query.k(), query.variant().teleportSeconds());
     int shortest = times.from(query.n());
     if (result.time() != shortest) {
       return "its time is " + result.time() + ", but the shortest is " + shortest;
+    }
+    if (query.variant() == Variant.COUNT_WAYS) {
+      int ways = fastestWays(query.n(), query.k(), shortest);
+      if (!Objects.equals(event.ways(), ways)) {
+        return "its ways is "
+            + Objects.toString(event.ways(), "missing")
+            + ", but there are "
+            + ways;
+      }
     }
     List<Integer> positions = result.path() != null ? result.path() : result.waypoints();
     return positions == null ? null : pathFault(query, Positions.copyOf(positions), shortest);
@@ -63,7 +87,7 @@ public final class AnswerChecker {
       boolean jump = from > 1 && to == 2 * from;
       int direction = jump ? 0 : Integer.signum(to - from);
       if (to < 0
-          || to > Query.MAX_POSITION
+          || to > query.variant().maxPosition()
           || to == from
           || (full && !jump && Math.abs(to - from) > 1)) {
         return "no move leads from " + from + " to " + to;
@@ -71,7 +95,7 @@ public final class AnswerChecker {
       if (!full && !jump && direction == heading) {
         return from + " lies inside a straight walk, so it is no waypoint";
       }
-      // Back comes before forward, and both before a teleport. The way just come cannot be faster.
+      // Back comes before forward, and both before a teleport. Undoing a step is never fastest.
       boolean skipsBack = to > from && heading != 1 && isFastest(from - 1, left - 1);
       if (firstMisstep < 0 && (skipsBack || (jump && isFastest(from + 1, left - 1)))) {
         firstMisstep = from;
@@ -87,6 +111,18 @@ public final class AnswerChecker {
     return firstMisstep < 0
         ? null
         : "its path is fastest, but leaves the canonical one at " + firstMisstep;
+  }
+
+  /** A fastest way is a straight walk, or it ends with a teleport and at most one step. */
+  private static int fastestWays(int from, int to, int seconds) {
+    int ways = Math.abs(to - from) == seconds ? 1 : 0;
+    if (to > Math.max(from, 1) && seconds > 0) {
+      ways +=
+          to % 2 == 0
+              ? fastestWays(from, to / 2, seconds - 1)
+              : fastestWays(from, to / 2, seconds - 2) + fastestWays(from, to / 2 + 1, seconds - 2);
+    }
+    return ways;
   }
 
   private boolean isFastest(int position, long timeLeft) {
