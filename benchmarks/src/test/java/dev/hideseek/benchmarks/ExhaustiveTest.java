@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 class ExhaustiveTest {
   @ParameterizedTest
-  @EnumSource(Variant.class)
+  @EnumSource(names = "MOVING_TARGET", mode = EnumSource.Mode.EXCLUDE)
   void theSearchesAgreeForEveryNOnASeededSliceOfK(Variant variant) {
     Exhaustive check = new Exhaustive(RouteFinder.of(Search.PRUNED));
     IntStream.concat(

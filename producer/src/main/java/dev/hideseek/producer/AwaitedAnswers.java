@@ -8,7 +8,6 @@ import dev.hideseek.cluster.internal.Connection;
 import dev.hideseek.producer.internal.OutcomeTail;
 import dev.hideseek.schemas.Query;
 import dev.hideseek.schemas.Rejection;
-import dev.hideseek.schemas.Result;
 import dev.hideseek.schemas.Source;
 import dev.hideseek.schemas.Topics;
 import dev.hideseek.schemas.internal.DeadLetter;
@@ -38,7 +37,7 @@ final class AwaitedAnswers implements AutoCloseable {
 
   private final long clientId = UUID.randomUUID().getLeastSignificantBits();
   private final AtomicLong nextNumber = new AtomicLong();
-  private final Map<Long, Ask> waiting = new ConcurrentHashMap<>();
+  private final Map<Long, Ask<?>> waiting = new ConcurrentHashMap<>();
   private final OutcomeReader reader = new OutcomeReader();
   private final Connection connection;
   private final Semaphore room;
@@ -59,15 +58,18 @@ final class AwaitedAnswers implements AutoCloseable {
 
   @SuppressWarnings(
       "FutureReturnValueIgnored") // The stages only complete the answer or clean up after it.
-  CompletableFuture<Result> await(
-      Query query, Duration timeout, Function<Header, CompletableFuture<Source>> send) {
+  <T> CompletableFuture<T> await(
+      Query query,
+      Duration timeout,
+      Reading<T> reading,
+      Function<Header, CompletableFuture<Source>> send) {
     try {
       room.acquire();
     } catch (InterruptedException e) {
       throw new InterruptException(e);
     }
     long number = nextNumber.getAndIncrement();
-    Ask ask = new Ask(query, new CompletableFuture<>(), new CompletableFuture<>());
+    Ask<T> ask = new Ask<>(query, reading, new CompletableFuture<>(), new CompletableFuture<>());
     waiting.put(number, ask);
     ask.answer
         .orTimeout(MILLISECONDS.convert(timeout), MILLISECONDS)
@@ -130,7 +132,7 @@ final class AwaitedAnswers implements AutoCloseable {
     if (tag == null || tag.length != 2 * Long.BYTES || ByteBuffer.wrap(tag).getLong() != clientId) {
       return;
     }
-    Ask ask = waiting.get(ByteBuffer.wrap(tag).getLong(Long.BYTES));
+    Ask<?> ask = waiting.get(ByteBuffer.wrap(tag).getLong(Long.BYTES));
     if (ask == null) {
       return;
     }
@@ -145,7 +147,7 @@ final class AwaitedAnswers implements AutoCloseable {
       return;
     }
     try {
-      ask.answer.complete(reader.readResult(record.value()));
+      ask.complete(reader, record.value());
     } catch (IOException e) {
       ask.answer.completeExceptionally(
           new ClusterException(
@@ -165,6 +167,18 @@ final class AwaitedAnswers implements AutoCloseable {
     waiting.values().forEach(ask -> ask.answer.completeExceptionally(cause));
   }
 
-  private record Ask(
-      Query query, CompletableFuture<Source> source, CompletableFuture<Result> answer) {}
+  /** Turns a result's value into what the caller asked for. */
+  interface Reading<T> {
+    T read(OutcomeReader reader, ByteBuffer value) throws IOException;
+  }
+
+  private record Ask<T>(
+      Query query,
+      Reading<T> reading,
+      CompletableFuture<Source> source,
+      CompletableFuture<T> answer) {
+    void complete(OutcomeReader reader, ByteBuffer value) throws IOException {
+      answer.complete(reading.read(reader, value));
+    }
+  }
 }

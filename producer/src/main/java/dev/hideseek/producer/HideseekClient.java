@@ -9,7 +9,11 @@ import dev.hideseek.schemas.Query;
 import dev.hideseek.schemas.Result;
 import dev.hideseek.schemas.Source;
 import dev.hideseek.schemas.Topics;
+import dev.hideseek.schemas.Variant;
+import dev.hideseek.schemas.WayCount;
 import dev.hideseek.schemas.internal.EventWriter;
+import dev.hideseek.schemas.internal.OutcomeReader;
+import dev.hideseek.schemas.internal.Variants;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -121,19 +125,25 @@ public final class HideseekClient implements AutoCloseable {
    */
   public CompletableFuture<Result> ask(
       @Nullable String key, Query query, Iterable<Header> headers, Duration timeout) {
-    ProducerRecord<byte[], byte[]> record = record(key, query, headers);
-    try {
-      return answers()
-          .await(
-              query,
-              timeout,
-              correlation -> {
-                record.headers().add(correlation);
-                return send(record);
-              });
-    } catch (ClusterException e) {
-      return CompletableFuture.failedFuture(e);
-    }
+    return await(record(key, query, headers), query, timeout, OutcomeReader::readResult);
+  }
+
+  /** Counts with no key or headers, and with the client's timeout. */
+  public CompletableFuture<WayCount> countWays(Query query) {
+    return countWays(null, query, List.of(), connection.timeout());
+  }
+
+  /**
+   * Asks the query as {@link Variant#COUNT_WAYS}, and keeps the number of fastest ways, for which a
+   * {@link Result} has no room. It waits and fails as {@link #ask(String, Query, Iterable,
+   * Duration)} does.
+   *
+   * @throws IllegalArgumentException if its variant is neither that nor {@link Variant#STANDARD}
+   */
+  public CompletableFuture<WayCount> countWays(
+      @Nullable String key, Query query, Iterable<Header> headers, Duration timeout) {
+    Query counting = Variants.countingWays(query);
+    return await(record(key, counting, headers), counting, timeout, OutcomeReader::readWayCount);
   }
 
   /** Waits until every query so far is written or has failed. */
@@ -160,6 +170,26 @@ public final class HideseekClient implements AutoCloseable {
     byte[] keyBytes = key == null ? null : key.getBytes(UTF_8);
     return new ProducerRecord<>(
         topics.queries(), null, keyBytes, EventWriter.toBytes(query), headers);
+  }
+
+  private <T> CompletableFuture<T> await(
+      ProducerRecord<byte[], byte[]> record,
+      Query query,
+      Duration timeout,
+      AwaitedAnswers.Reading<T> reading) {
+    try {
+      return answers()
+          .await(
+              query,
+              timeout,
+              reading,
+              correlation -> {
+                record.headers().add(correlation);
+                return send(record);
+              });
+    } catch (ClusterException e) {
+      return CompletableFuture.failedFuture(e);
+    }
   }
 
   private CompletableFuture<Source> send(ProducerRecord<byte[], byte[]> record) {

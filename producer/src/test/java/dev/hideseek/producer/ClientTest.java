@@ -9,6 +9,8 @@ import dev.hideseek.schemas.Query;
 import dev.hideseek.schemas.Rejection;
 import dev.hideseek.schemas.Result;
 import dev.hideseek.schemas.Source;
+import dev.hideseek.schemas.Variant;
+import dev.hideseek.schemas.WayCount;
 import dev.hideseek.schemas.internal.EventHeaders;
 import dev.hideseek.testkit.PipelineFixture;
 import dev.hideseek.testkit.Wait;
@@ -53,6 +55,15 @@ class ClientTest extends PipelineFixture {
             .toList();
     startProcessor();
     assertThat(threads).allSatisfy(thread -> assertThat(thread).succeedsWithin(Wait.LIMIT));
+  }
+
+  @Test
+  void theCountOfWaysAndAnEscapeReachTheCaller() {
+    startProcessor();
+    HideseekClient client = own(builder().connect());
+    WayCount count = client.countWays(Query.of(0, 27_853)).join();
+    assertThat(List.of(count.result().time(), count.ways())).containsExactly(23, 68);
+    assertThat(client.ask(Query.of(1, 500_000, Variant.MOVING_TARGET)).join().caught()).isFalse();
   }
 
   @Test

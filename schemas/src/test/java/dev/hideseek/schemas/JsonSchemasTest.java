@@ -12,9 +12,11 @@ import com.networknt.schema.SpecificationVersion;
 import dev.hideseek.schemas.internal.EventWriter;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class JsonSchemasTest {
@@ -31,6 +33,9 @@ class JsonSchemasTest {
       assertThat(fits(event, value)).as("%s", example).isTrue();
       if (event.equals("query")) {
         assertThat(new QuerySerde().deserializer().deserialize("t", value)).isNotNull();
+      } else if (example.has("ways")) {
+        WayCount count = new WayCountDeserializer().deserialize("t", value);
+        assertThat(new WayCountSerde().serializer().serialize("t", count)).isEqualTo(value);
       } else {
         assertThat(EventWriter.toBytes(new OutcomeSerde().deserializer().deserialize("t", value)))
             .isEqualTo(value);
@@ -43,7 +48,10 @@ class JsonSchemasTest {
     List<Integer> path = List.of(5, 4, 8, 16, 17);
     for (Variant variant : Variant.values()) {
       for (PathFormat format : PathFormat.values()) {
-        assertThat(fits("query", EventWriter.toBytes(new Query("q", 0, 100_000, variant, format))))
+        assertThat(
+                fits(
+                    "query",
+                    EventWriter.toBytes(new Query("q", 0, variant.maxPosition(), variant, format))))
             .isTrue();
         Result result =
             new Result(
@@ -70,12 +78,34 @@ class JsonSchemasTest {
   }
 
   @ParameterizedTest
+  @EnumSource(Variant.class)
+  void everyProblemNumberFitsWithItsVariantsLine(Variant variant) throws IOException {
+    for (int number : variant.problemNumbers()) {
+      for (Object spelling : List.of(number, Integer.toString(number))) {
+        int last = variant.maxPosition();
+        assertThat(
+                fits(
+                    "query",
+                    JSON.writeValueAsBytes(Map.of("n", 0, "k", last, "variant", spelling))))
+            .isTrue();
+        assertThat(
+                fits(
+                    "query",
+                    JSON.writeValueAsBytes(Map.of("n", 0, "k", last + 1, "variant", spelling))))
+            .isFalse();
+      }
+    }
+  }
+
+  @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       textBlock =
           """
       query     | {"n":5}
       query     | {"n":5,"k":100001}
+      query     | {"n":5,"k":100001,"variant":"count-ways"}
+      query     | {"n":500001,"k":5,"variant":17071}
       query     | {"n":5,"k":17,"variant":"fastest"}
       result    | {"n":5,"k":5,"variant":"standard"}
       result    | {"n":5,"k":5,"variant":"standard","time":0,"path":[5],"waypoints":[5]}

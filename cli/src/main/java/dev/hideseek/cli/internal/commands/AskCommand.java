@@ -23,10 +23,13 @@ public final class AskCommand extends BaseCommand {
   @Parameters(
       index = "0",
       paramLabel = "N",
-      description = "Where the seeker stands, from 0 to 100000.")
+      description = "Where the seeker stands, from 0 to 100000 (500000 for moving-target).")
   private String n;
 
-  @Parameters(index = "1", paramLabel = "K", description = "Where to go, from 0 to 100000.")
+  @Parameters(
+      index = "1",
+      paramLabel = "K",
+      description = "Where the target stands, in the same range.")
   private String k;
 
   @Option(names = "--key", paramLabel = "KEY", order = 1, description = "The record's key.")

@@ -1,5 +1,6 @@
 package dev.hideseek.cli.internal.commands;
 
+import dev.hideseek.cli.internal.io.Output;
 import dev.hideseek.cli.internal.io.OutputFormat;
 import dev.hideseek.cli.internal.io.Printer;
 import dev.hideseek.cli.internal.io.QueryInput;
@@ -58,17 +59,16 @@ public final class SolveCommand extends BaseCommand {
     return argument.matches("[\\d, ]+") && !Files.exists(Path.of(argument));
   }
 
-  private static int solve(QueryInput input, RouteFinder solver, OutputFormat format)
-      throws IOException {
+  private static int solve(QueryInput input, RouteFinder solver, Output output) throws IOException {
     try (input;
-        Printer printer = format.open()) {
+        Printer printer = output.open()) {
       for (Entry entry; (entry = input.next()) != null; ) {
         if (entry.decoded() instanceof Decoded.Invalid invalid) {
           input.report(entry.line(), invalid.message());
           printer.print(invalid.toRejection(null));
         } else {
           Query query = ((Decoded.Valid) entry.decoded()).query();
-          printer.print(solver.solve(query.n(), query.k(), query.variant()).toResult(query, null));
+          printer.print(solver.solve(query.n(), query.k(), query.variant()).toEvent(query, null));
         }
         if (input.mayWait()) {
           printer.flush();

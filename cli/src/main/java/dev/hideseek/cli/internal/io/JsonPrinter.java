@@ -1,8 +1,9 @@
 package dev.hideseek.cli.internal.io;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.hideseek.schemas.Outcome;
+import dev.hideseek.schemas.Rejection;
 import dev.hideseek.schemas.internal.EventWriter;
+import dev.hideseek.schemas.internal.ResultEvent;
 import java.io.IOException;
 import java.io.OutputStream;
 
@@ -15,8 +16,14 @@ final class JsonPrinter extends Printer {
   }
 
   @Override
-  void write(Outcome outcome) throws IOException {
-    EventWriter.write(outcome, json);
+  public void print(ResultEvent event) throws IOException {
+    EventWriter.write(event, json);
+    json.writeRaw('\n');
+  }
+
+  @Override
+  void write(Rejection rejection) throws IOException {
+    EventWriter.write(rejection, json);
     json.writeRaw('\n');
   }
 

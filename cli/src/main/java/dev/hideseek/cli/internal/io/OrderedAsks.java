@@ -10,7 +10,10 @@ import dev.hideseek.schemas.Outcome;
 import dev.hideseek.schemas.PathFormat;
 import dev.hideseek.schemas.Query;
 import dev.hideseek.schemas.Rejection;
+import dev.hideseek.schemas.Result;
+import dev.hideseek.schemas.Variant;
 import dev.hideseek.schemas.internal.Decoded;
+import dev.hideseek.schemas.internal.ResultEvent;
 import dev.hideseek.tools.internal.files.Entry;
 import java.time.Duration;
 import java.util.List;
@@ -24,7 +27,9 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import org.apache.kafka.common.header.Header;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Asks many queries at once and prints the outcomes in the input's order. One thread reads and
@@ -33,6 +38,11 @@ import org.apache.kafka.common.header.Header;
 public final class OrderedAsks {
   private static final int WINDOW_BYTES = 32 << 20;
   private static final int BYTES_IN_FLIGHT = 1024;
+
+  /**
+   * The most positions in a path to a moving target, which leaves the line within 1,000 seconds.
+   */
+  private static final int LONGEST_CHASE = 1000;
 
   /** One ask may queue for long. The timeout applies to a time in which no answer arrives. */
   private static final Duration NO_DEADLINE = Duration.ofDays(365);
@@ -51,27 +61,29 @@ public final class OrderedAsks {
   }
 
   /** Returns the exit status. */
-  public int run(QueryInput input, OutputFormat format) throws Exception {
+  public int run(QueryInput input, Output output) throws Exception {
     Thread asker = new Thread(() -> askAll(input), "hideseek-ask");
     asker.setDaemon(true);
     asker.start();
-    try (Printer printer = format.open()) {
+    try (Printer printer = output.open()) {
       while (true) {
         if (slots.isEmpty()) {
           printer.flush();
         }
         Slot slot = slots.take();
-        if (!slot.outcome.isDone()) {
+        if (!slot.answer.isDone()) {
           printer.flush();
         }
-        Outcome outcome = await(slot.outcome).orElse(null);
-        if (outcome == null) {
+        Answer answer = await(slot.answer).orElse(null);
+        if (answer == null) {
           return printer.status();
         }
-        if (outcome instanceof Rejection rejection) {
+        if (answer.outcome instanceof Rejection rejection) {
           input.report(slot.line, rejection.message());
+          printer.print(rejection);
+        } else {
+          printer.print(ResultEvent.of((Result) answer.outcome, answer.ways));
         }
-        printer.print(outcome);
         window.release(slot.bytes);
       }
     }
@@ -90,28 +102,40 @@ public final class OrderedAsks {
     }
   }
 
-  private CompletableFuture<Optional<Outcome>> ask(Entry entry) {
+  private CompletableFuture<Optional<Answer>> ask(Entry entry) {
     if (entry.decoded() instanceof Decoded.Invalid invalid) {
-      return CompletableFuture.completedFuture(Optional.of(invalid.toRejection(null)));
+      return CompletableFuture.completedFuture(
+          Optional.of(new Answer(invalid.toRejection(null), null)));
     }
-    return client
-        .ask(entry.key(), ((Decoded.Valid) entry.decoded()).query(), headers, NO_DEADLINE)
-        .handle(
-            (result, error) -> {
-              arrivals.incrementAndGet();
-              if (error != null && !(error instanceof RejectedException)) {
-                throw new CompletionException(error);
-              }
-              return Optional.of(
-                  error instanceof RejectedException rejected ? rejected.rejection() : result);
-            });
+    Query query = ((Decoded.Valid) entry.decoded()).query();
+    return query.variant() == Variant.COUNT_WAYS
+        ? toAnswer(
+            client.countWays(entry.key(), query, headers, NO_DEADLINE),
+            count -> new Answer(count.result(), count.ways()))
+        : toAnswer(
+            client.ask(entry.key(), query, headers, NO_DEADLINE),
+            result -> new Answer(result, null));
   }
 
-  private Optional<Outcome> await(Future<Optional<Outcome>> outcome) throws Exception {
+  private <T> CompletableFuture<Optional<Answer>> toAnswer(
+      CompletableFuture<T> asked, Function<T, Answer> convert) {
+    return asked.handle(
+        (value, error) -> {
+          arrivals.incrementAndGet();
+          if (error instanceof RejectedException rejected) {
+            return Optional.of(new Answer(rejected.rejection(), null));
+          } else if (error != null) {
+            throw new CompletionException(error);
+          }
+          return Optional.of(convert.apply(value));
+        });
+  }
+
+  private Optional<Answer> await(Future<Optional<Answer>> answer) throws Exception {
     while (true) {
       long before = arrivals.get();
       try {
-        return outcome.get(timeout.toMillis(), MILLISECONDS);
+        return answer.get(timeout.toMillis(), MILLISECONDS);
       } catch (ExecutionException e) {
         throw e.getCause() instanceof Exception cause ? cause : e;
       } catch (TimeoutException e) {
@@ -126,10 +150,13 @@ public final class OrderedAsks {
     }
   }
 
-  /** A path is never longer than the straight walk. */
+  /** A path to a target at rest is never longer than the straight walk. */
   private static int expectedBytes(Decoded decoded) {
     if (decoded instanceof Decoded.Valid valid && valid.query().pathFormat() == PathFormat.FULL) {
       Query query = valid.query();
+      if (query.variant() == Variant.MOVING_TARGET) {
+        return BYTES_IN_FLIGHT + Integer.BYTES * LONGEST_CHASE;
+      }
       // Nor, on the way up, than a walk over half of n and two moves for each doubling.
       int length =
           query.n() > query.k()
@@ -140,6 +167,9 @@ public final class OrderedAsks {
     return BYTES_IN_FLIGHT;
   }
 
-  /** An empty outcome marks the end of the input. */
-  private record Slot(long line, int bytes, CompletableFuture<Optional<Outcome>> outcome) {}
+  /** An outcome, and its count of ways if the variant has one. */
+  private record Answer(Outcome outcome, @Nullable Integer ways) {}
+
+  /** An empty answer marks the end of the input. */
+  private record Slot(long line, int bytes, CompletableFuture<Optional<Answer>> answer) {}
 }

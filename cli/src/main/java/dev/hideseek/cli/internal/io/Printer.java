@@ -1,8 +1,8 @@
 package dev.hideseek.cli.internal.io;
 
 import dev.hideseek.cli.internal.process.Exit;
-import dev.hideseek.schemas.Outcome;
 import dev.hideseek.schemas.Rejection;
+import dev.hideseek.schemas.internal.ResultEvent;
 import java.io.Closeable;
 import java.io.Flushable;
 import java.io.IOException;
@@ -13,10 +13,12 @@ import org.jspecify.annotations.Nullable;
 public abstract class Printer implements Closeable, Flushable {
   private boolean sawRejection;
 
-  public final void print(Outcome outcome) throws IOException {
-    sawRejection |= outcome instanceof Rejection;
-    write(outcome);
+  public final void print(Rejection rejection) throws IOException {
+    sawRejection = true;
+    write(rejection);
   }
+
+  public abstract void print(ResultEvent event) throws IOException;
 
   public final int status() {
     return sawRejection ? Exit.FAULT_FOUND : Exit.DONE;
@@ -27,7 +29,7 @@ public abstract class Printer implements Closeable, Flushable {
     flush();
   }
 
-  abstract void write(Outcome outcome) throws IOException;
+  abstract void write(Rejection rejection) throws IOException;
 
   static String spaced(@Nullable List<Integer> positions) {
     StringBuilder text = new StringBuilder();

@@ -2,9 +2,9 @@ package dev.hideseek.cli.internal.io;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.hideseek.schemas.Outcome;
 import dev.hideseek.schemas.Rejection;
 import dev.hideseek.schemas.Result;
+import dev.hideseek.schemas.internal.ResultEvent;
 import dev.hideseek.schemas.internal.Text;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -12,7 +12,7 @@ import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.util.List;
 
-/** The judge's format: the time, then the path if there is one. */
+/** The judge's format: the time or -1, then the ways and the path if the result has them. */
 final class TextPrinter extends Printer {
   private final Writer out;
 
@@ -21,20 +21,29 @@ final class TextPrinter extends Printer {
   }
 
   @Override
-  void write(Outcome outcome) throws IOException {
-    if (outcome instanceof Result result) {
-      out.append(Integer.toString(result.time())).append('\n');
-      List<Integer> positions = result.path() != null ? result.path() : result.waypoints();
-      if (positions != null) {
-        out.append(spaced(positions)).append('\n');
-      }
-    } else {
-      out.append("error: ").append(Text.escape(((Rejection) outcome).code())).append('\n');
+  public void print(ResultEvent event) throws IOException {
+    Result result = event.result();
+    line(Integer.toString(result.caught() ? result.time() : -1));
+    if (event.ways() != null) {
+      line(event.ways().toString());
     }
+    List<Integer> positions = result.path() != null ? result.path() : result.waypoints();
+    if (positions != null) {
+      line(spaced(positions));
+    }
+  }
+
+  @Override
+  void write(Rejection rejection) throws IOException {
+    line("error: " + Text.escape(rejection.code()));
   }
 
   @Override
   public void flush() throws IOException {
     out.flush();
+  }
+
+  private void line(String text) throws IOException {
+    out.append(text).append('\n');
   }
 }

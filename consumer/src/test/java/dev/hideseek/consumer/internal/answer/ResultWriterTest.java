@@ -17,6 +17,7 @@ import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.constraints.IntRange;
 
 class ResultWriterTest {
   private static final String TOPIC = "t".repeat(249);
@@ -37,7 +38,7 @@ class ResultWriterTest {
     Query query = new Query(id, n, k, variant, format);
     Route route = solver.solve(n, k, variant);
     byte[] expected =
-        EventWriter.toBytes(route.toResult(query, new Source(TOPIC, partition, offset, timestamp)));
+        EventWriter.toBytes(route.toEvent(query, new Source(TOPIC, partition, offset, timestamp)));
     assertThat(new String(writer.write(query, route, partition, offset, timestamp), ISO_8859_1))
         .isEqualTo(new String(expected, ISO_8859_1));
   }
@@ -53,6 +54,14 @@ class ResultWriterTest {
         Integer.MIN_VALUE,
         Long.MIN_VALUE,
         Long.MIN_VALUE);
+  }
+
+  @Property(seed = "2", tries = 500)
+  void writesAChaseAnywhereOnItsLine(
+      @ForAll @IntRange(max = 500_000) int n,
+      @ForAll @IntRange(max = 500_000) int k,
+      @ForAll PathFormat format) {
+    writesTheBytesThatJacksonWrites("q", n, k, Variant.MOVING_TARGET, format, 0, 0, 0);
   }
 
   @Provide

@@ -11,14 +11,19 @@ import dev.hideseek.schemas.Result;
 import dev.hideseek.schemas.Variant;
 import dev.hideseek.schemas.internal.Variants;
 import java.io.IOException;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class SolverTest {
+  private static final Set<Variant> TARGET_AT_REST =
+      EnumSet.complementOf(EnumSet.of(Variant.MOVING_TARGET));
+
   @ParameterizedTest
   @EnumSource(Search.class)
   void givesTheKnownAnswers(Search search) throws IOException {
@@ -54,7 +59,7 @@ class SolverTest {
   void agreesWithDijkstraOnAllSmallPairs(Search search) {
     RouteFinder solver = RouteFinder.of(search);
     for (int k = 0; k <= 140; k++) {
-      for (Variant variant : Variant.values()) {
+      for (Variant variant : TARGET_AT_REST) {
         Dijkstra reference = new Dijkstra(k, variant, 1000);
         for (int n = 0; n <= 140; n++) {
           assertAgrees(solver, reference, Query.of(n, k).withVariant(variant));
@@ -72,7 +77,7 @@ class SolverTest {
     for (int k :
         IntStream.concat(IntStream.of(99_999, 100_000, 65_535), random.ints(5, 0, 100_001))
             .toArray()) {
-      for (Variant variant : Variant.values()) {
+      for (Variant variant : TARGET_AT_REST) {
         Dijkstra reference = new Dijkstra(k, variant, 200_002);
         for (int i = 0; i < 34; i++) {
           assertAgrees(

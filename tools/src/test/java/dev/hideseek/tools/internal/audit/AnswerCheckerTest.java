@@ -1,11 +1,19 @@
 package dev.hideseek.tools.internal.audit;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hideseek.consumer.Search;
+import dev.hideseek.consumer.internal.solver.RouteFinder;
 import dev.hideseek.schemas.PathFormat;
 import dev.hideseek.schemas.Query;
 import dev.hideseek.schemas.Result;
 import dev.hideseek.schemas.Variant;
+import dev.hideseek.schemas.internal.OutcomeReader;
+import dev.hideseek.schemas.internal.ResultEvent;
+import dev.hideseek.schemas.internal.Variants;
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
@@ -25,7 +33,7 @@ class AnswerCheckerTest {
   private final AnswerChecker checker = new AnswerChecker();
 
   @ParameterizedTest
-  @EnumSource(Variant.class)
+  @EnumSource(names = {"STANDARD", "FREE_TELEPORT"})
   void timesAreDijkstras(Variant variant) {
     TimesToTarget times = new TimesToTarget();
     for (int k :
@@ -41,7 +49,7 @@ class AnswerCheckerTest {
 
   /** Lists every fastest path, in the order back, forward, teleport. */
   @ParameterizedTest
-  @EnumSource(Variant.class)
+  @EnumSource(names = {"STANDARD", "FREE_TELEPORT"})
   void ofAllFastestPathsOnlyTheFirstPasses(Variant variant) {
     int others = 0;
     for (int k = 0; k <= 90; k++) {
@@ -52,10 +60,9 @@ class AnswerCheckerTest {
         for (List<Integer> path : paths) {
           Query query = Query.of(n, k).withVariant(variant);
           String ofPath =
-              checker.fault(
-                  query, new Result(null, n, k, variant.label(), times[n], path, null, null));
+              fault(query, new Result(null, n, k, variant.label(), times[n], path, null, null));
           String ofWaypoints =
-              checker.fault(
+              fault(
                   query.withPathFormat(PathFormat.WAYPOINTS),
                   new Result(null, n, k, variant.label(), times[n], null, waypoints(path), null));
           assertThat(Arrays.asList(ofPath, ofWaypoints))
@@ -90,18 +97,67 @@ class AnswerCheckerTest {
             Stream.of(path.split(" ", -1)).map(Integer::valueOf).toList(),
             null,
             null);
-    assertThat(checker.fault(Query.of(5, 17), result)).contains(fault);
+    assertThat(fault(Query.of(5, 17), result)).contains(fault);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      12851 | 1 | 2      | "time":1,"ways":1,"path":[1,2]                      | ways is 1, but there are 2
+      12851 | 5 | 17     | "time":4,"ways":3,"path":[5,4,8,16,17]              | ways is 3, but there are 2
+      12851 | 5 | 17     | "time":4,"path":[5,4,8,16,17]                       | ways is missing
+      12851 | 5 | 17     | "time":4,"ways":2,"path":[5,10,9,18,17]             | canonical
+      17071 | 5 | 17     | "time":4,"caught":true,"path":[5,6,7,14,27]         | first caught at second 2
+      17071 | 5 | 17     | "time":1000,"caught":false                          | first caught at second 2
+      17071 | 5 | 17     | "time":2,"caught":false,"path":[5,10,20]            | caught is false
+      17071 | 5 | 17     | "time":2,"path":[5,10,20]                           | caught is missing
+      17071 | 5 | 17     | "time":2,"caught":true                              | format is not full
+      17071 | 1 | 0      | "time":1,"caught":true,"path":[1,1]                 | first caught at second 2
+      17071 | 2 | 1      | "time":2,"caught":true,"path":[2,4,4]               | at index 1
+      17071 | 17 | 14    | "time":2,"caught":true,"path":[17,18,17]            | at index 1
+      17071 | 1 | 500000 | "time":2,"caught":false                             | escapes at second 1
+      17071 | 1 | 500000 | "time":1,"caught":true                              | escapes at second 1
+      17071 | 1 | 500000 | "time":1,"caught":false,"path":[1]                  | has left the line
+      """)
+  void aWrongCountOrCatchIsExplained(String problem, int n, int k, String fields, String fault)
+      throws IOException {
+    Variant variant = Variants.named(problem);
+    String value =
+        "{\"n\":%d,\"k\":%d,\"variant\":\"%s\",%s}".formatted(n, k, variant.label(), fields);
+    ResultEvent event = new OutcomeReader().readEvent(ByteBuffer.wrap(value.getBytes(UTF_8)));
+    assertThat(checker.fault(Query.of(n, k, variant), event)).contains(fault);
+  }
+
+  /** Positions of every size, so that short and long chases and deep counts all occur. */
+  @ParameterizedTest
+  @EnumSource(Variant.class)
+  void theSolversAnswersPassInEveryFormat(Variant variant) {
+    RouteFinder solver = RouteFinder.of(Search.PRUNED);
+    Random random = new Random(1);
+    for (int i = 0; i < 9_000; i++) {
+      int n = random.nextInt(1 + (variant.maxPosition() >> random.nextInt(17)));
+      int k = random.nextInt(1 + (variant.maxPosition() >> random.nextInt(17)));
+      Query query = new Query(null, n, k, variant, PathFormat.values()[i % 3]);
+      assertThat(checker.fault(query, solver.solve(n, k, variant).toEvent(query, null)))
+          .as("%s", query)
+          .isNull();
+    }
   }
 
   @Test
   void aRightAnswerToAnotherQuestionIsWrong() {
     Result result = new Result(null, 9, 6, "standard", 3, null, List.of(9, 8, 6), null);
     Query query = Query.of(9, 6).withPathFormat(PathFormat.WAYPOINTS);
-    assertThat(checker.fault(query, result)).contains("no waypoint");
-    assertThat(checker.fault(query.withId("q"), result)).contains("id");
-    assertThat(checker.fault(query.withVariant(Variant.FREE_TELEPORT), result))
-        .contains("free-teleport");
-    assertThat(checker.fault(Query.of(9, 6), result)).contains("format");
+    assertThat(fault(query, result)).contains("no waypoint");
+    assertThat(fault(query.withId("q"), result)).isEqualTo("its id is not the query's");
+    assertThat(fault(query.withVariant(Variant.FREE_TELEPORT), result)).contains("free-teleport");
+    assertThat(fault(Query.of(9, 6), result)).contains("format");
+  }
+
+  private String fault(Query query, Result result) {
+    return checker.fault(query, ResultEvent.of(result, null));
   }
 
   private static List<List<Integer>> fastestPaths(

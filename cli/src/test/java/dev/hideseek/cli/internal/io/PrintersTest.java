@@ -1,0 +1,98 @@
+package dev.hideseek.cli.internal.io;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.hideseek.cli.internal.options.QueryOptions;
+import dev.hideseek.consumer.Search;
+import dev.hideseek.consumer.internal.solver.RouteFinder;
+import dev.hideseek.schemas.PathFormat;
+import dev.hideseek.schemas.Query;
+import dev.hideseek.schemas.Rejection;
+import dev.hideseek.schemas.Variant;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import picocli.CommandLine;
+
+class PrintersTest {
+  private static final Query COUNT = Query.of(5, 17, Variant.COUNT_WAYS);
+  private static final Query CATCH = Query.of(5, 17, Variant.MOVING_TARGET);
+  private static final Query ESCAPE = Query.of(1, 500_000, Variant.MOVING_TARGET);
+
+  private final ByteArrayOutputStream out = new ByteArrayOutputStream();
+  private final List<String> warnings = new ArrayList<>();
+
+  @Test
+  void textIsTheJudgesFormat() throws IOException {
+    assertThat(print(new TextPrinter(out), COUNT, CATCH, ESCAPE))
+        .containsExactly("4", "2", "5 4 8 16 17", "2", "5 10 20", "-1");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "1697,NONE",
+    "13549,NONE",
+    "12851,NONE",
+    "17071,NONE",
+    "13913,FULL",
+    "count-ways,FULL"
+  })
+  void textHasNoPathWhereTheProblemAsksForNone(String variant, PathFormat format) {
+    QueryOptions options = options("--variant", variant);
+    assertThat(options.defaults(OutputFormat.TEXT).pathFormat()).isEqualTo(format);
+    assertThat(options.defaults(OutputFormat.JSON).pathFormat()).isEqualTo(PathFormat.FULL);
+  }
+
+  @Test
+  void theDefaultColumnsGainOnlyWhatTheFlagNeedsAndWhatIsLeftOutDrawsOneWarning()
+      throws IOException {
+    assertThat(print(csv("--variant", "12851"), COUNT, CATCH, ESCAPE))
+        .containsExactly(
+            "id,n,k,variant,time,path,waypoints,errorCode,errorMessage,ways",
+            ",5,17,count-ways,4,5 4 8 16 17,,,,2",
+            ",5,17,moving-target,2,5 10 20,,,,",
+            ",1,500000,moving-target,1,,,,,");
+    assertThat(warnings).singleElement().asString().contains("column caught", "--columns");
+  }
+
+  @Test
+  void columnsComeInTheOrderGiven() throws IOException {
+    Printer printer = csv("--columns", "caught, WAYS,errorCode,k");
+    printer.print(new Rejection("q", "empty", "why", null));
+    assertThat(print(printer, COUNT, CATCH, ESCAPE))
+        .containsExactly(
+            "caught,ways,errorCode,k", ",,empty,", ",2,,17", "true,,,17", "false,,,500000");
+    assertThat(warnings).isEmpty();
+  }
+
+  @Test
+  void columnsThatCannotBePrintedAreRefusedBeforeAnyWork() {
+    assertThatThrownBy(() -> options("--columns", "n,speed").defaults(OutputFormat.CSV))
+        .hasMessageContainingAll("\"speed\"", "ways, caught");
+    assertThatThrownBy(() -> options("--columns", "n").defaults(OutputFormat.JSON))
+        .hasMessage("--columns needs --output csv");
+  }
+
+  private Printer csv(String... flags) throws IOException {
+    return new CsvPrinter(out, options(flags).output(OutputFormat.CSV).columns(), warnings::add);
+  }
+
+  private static QueryOptions options(String... flags) {
+    return CommandLine.populateCommand(new QueryOptions(), flags);
+  }
+
+  private List<String> print(Printer printer, Query... queries) throws IOException {
+    RouteFinder solver = RouteFinder.of(Search.PRUNED);
+    for (Query query : queries) {
+      printer.print(solver.solve(query.n(), query.k(), query.variant()).toEvent(query, null));
+    }
+    printer.close();
+    return out.toString(UTF_8).lines().toList();
+  }
+}
