@@ -13,6 +13,7 @@ import dev.hideseek.schemas.internal.DeadLetter;
 import dev.hideseek.schemas.internal.JsonErrors;
 import dev.hideseek.schemas.internal.OutcomeReader;
 import dev.hideseek.schemas.internal.QueryDecoder;
+import dev.hideseek.schemas.internal.ResultEvent;
 import dev.hideseek.schemas.internal.Text;
 import dev.hideseek.schemas.internal.Variants;
 import dev.hideseek.tools.internal.RangeReader;
@@ -22,6 +23,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
@@ -127,7 +129,8 @@ public final class Audit {
       return;
     }
     try {
-      Result result = reader.readResult(record.value());
+      ResultEvent event = reader.readEvent(record.value());
+      Result result = event.result();
       Source source = result.source();
       if (source == null) {
         throw new IOException("it has no source");
@@ -136,9 +139,9 @@ public final class Audit {
       if (ledger != null) {
         Query asked = queryOf(result);
         String fault =
-            ledger.has(source.offset()) && !ledger.holds(source.offset(), asked)
+            ledger.has(source.offset()) && !wasAsked(asked, result, ledger, source.offset())
                 ? "it does not answer the query at offset " + source.offset()
-                : checker.fault(asked, result);
+                : checker.fault(asked, event);
         if (fault != null) {
           countWrong(record, fault);
         }
@@ -215,6 +218,14 @@ public final class Audit {
         }
       }
     }
+  }
+
+  /** An uncaught target has no path, so its result fits a query for any path format. */
+  private static boolean wasAsked(Query query, Result result, Ledger ledger, long offset) {
+    return result.caught()
+        ? ledger.holds(offset, query)
+        : Stream.of(PathFormat.values())
+            .anyMatch(format -> ledger.holds(offset, query.withPathFormat(format)));
   }
 
   private static Query queryOf(Result result) throws IOException {

@@ -25,11 +25,11 @@ final class Ledger {
     long id =
         query.id() == null
             ? 0
-            : 1 + Integer.remainderUnsigned(query.id().hashCode() * 0x9e3779b1, 4_194_301);
-    return (id << 39)
-        | ((long) query.variant().ordinal() << 36)
-        | ((long) query.pathFormat().ordinal() << 34)
-        | ((long) query.n() << 17)
+            : 1 + Integer.remainderUnsigned(query.id().hashCode() * 0x9e3779b1, 262_139);
+    return (id << 43)
+        | ((long) query.variant().ordinal() << 40)
+        | ((long) query.pathFormat().ordinal() << 38)
+        | ((long) query.n() << 19)
         | query.k();
   }
 

@@ -39,6 +39,18 @@ class AuditTest extends ToolFixture {
   }
 
   @Test
+  void countsCatchesAndEscapesPass() {
+    pipeline.send(
+        "{\"n\":5,\"k\":17,\"variant\":12851}",
+        "{\"n\":250000,\"k\":499999,\"variant\":17071}",
+        "{\"n\":1,\"k\":500000,\"variant\":17071}");
+    drain();
+    assertThat(audit())
+        .extracting(AuditReport::results, AuditReport::wrong)
+        .containsExactly(3L, 0L);
+  }
+
+  @Test
   void plantedFaultsOfEachKindAreFound() {
     pipeline.send(GOOD, GOOD, GOOD, GOOD, GOOD, GOOD);
     List<Integer> right = List.of(5, 4, 8, 16, 17);
