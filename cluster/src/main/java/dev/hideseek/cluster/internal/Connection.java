@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigException;
 
@@ -19,6 +20,7 @@ public final class Connection {
   private static final Duration LONGEST_TIMEOUT = Duration.ofMillis(Integer.MAX_VALUE / 2);
 
   private final Map<String, Object> given;
+  private final Map<String, Object> resolved;
   private final FailureMessages messages;
   private final Duration timeout;
 
@@ -41,10 +43,15 @@ public final class Connection {
           }
           named.put(name.toString(), value);
         });
-    this.given = FixedProperties.screen(named);
+    this.resolved = FixedProperties.withoutFixed(resolve(named));
+    // The clients ask the providers again, so a new client gets a password that was rotated.
+    named.keySet().retainAll(resolved.keySet());
+    this.given = named;
     this.messages =
         new FailureMessages(
-            address(), property("security.protocol", "PLAINTEXT"), new Secrets(given));
+            address(),
+            property("security.protocol", "PLAINTEXT"),
+            Secrets.ofProperties(given, resolved));
     this.timeout = Collections.min(List.of(timeout, LONGEST_TIMEOUT));
   }
 
@@ -65,11 +72,15 @@ public final class Connection {
   }
 
   public String property(String name, Object otherwise) {
-    return given.getOrDefault(name, otherwise).toString().strip();
+    return resolved.getOrDefault(name, otherwise).toString().strip();
   }
 
   public long number(String name, long otherwise) {
-    return (Long) ConfigDef.parseType(name, property(name, otherwise), ConfigDef.Type.LONG);
+    try {
+      return (Long) ConfigDef.parseType(name, property(name, otherwise), ConfigDef.Type.LONG);
+    } catch (ConfigException e) {
+      throw explainCreation(e);
+    }
   }
 
   /** Puts a failed call to Kafka into one line that names the address and no secret. */
@@ -84,5 +95,14 @@ public final class Connection {
 
   Map<String, Object> given() {
     return given;
+  }
+
+  /** Replaces variables such as ${env:NAME} by what the user's config providers give for them. */
+  private static Map<String, Object> resolve(Map<String, Object> properties) {
+    try {
+      return new AbstractConfig(new ConfigDef(), properties, false).originals();
+    } catch (KafkaException e) {
+      throw FailureMessages.ofProperties(e, Secrets.ofProperties(properties, properties));
+    }
   }
 }

@@ -2,6 +2,7 @@ package dev.hideseek.cluster.internal;
 
 import dev.hideseek.cluster.ClusterException;
 import java.nio.file.NoSuchFileException;
+import java.util.regex.Pattern;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.AuthenticationException;
@@ -11,17 +12,22 @@ import org.apache.kafka.common.errors.TopicAuthorizationException;
 
 /** Puts Kafka's failures into one line that names the cause and no secret. */
 record FailureMessages(String address, String securityProtocol, Secrets secrets) {
+  /** Kafka and JAAS mostly drop the ClassNotFoundException, and leave only these words. */
+  private static final Pattern MISSING_CLASS =
+      Pattern.compile(
+          "Class \\S+ could not be found|No LoginModule found|ClassNotFoundException|Could not load config provider class");
+
   KafkaException ofCall(Throwable error) {
     if (error instanceof ClusterException || error instanceof ConfigException) {
       return (KafkaException) error;
     }
     return new ClusterException(
-        "Kafka at " + address + " " + secrets.hideIn(finding(error)), error);
+        "Kafka at " + address + " " + secrets.hideIn(describe(error)), error);
   }
 
   /** Leaves the cause out, as it may quote a secret. */
   KafkaException ofCreation(KafkaException error) {
-    String reason = secrets.hideIn(Causes.reason(error));
+    String reason = Causes.reason(error);
     if (reason.startsWith("No resolvable bootstrap urls")) {
       return new ClusterException("Kafka at " + address + " is unreachable: unknown host", null);
     }
@@ -32,13 +38,25 @@ record FailureMessages(String address, String securityProtocol, Secrets secrets)
               + "; write it as HOST:PORT, such as "
               + Connection.DEFAULT_ADDRESS);
     }
+    return ofProperties(error, secrets);
+  }
+
+  static ConfigException ofProperties(KafkaException error, Secrets secrets) {
+    String reason = secrets.hideIn(Causes.reason(error));
+    if (Causes.include(error, ClassNotFoundException.class)
+        || MISSING_CLASS.matcher(reason).find()) {
+      return new ConfigException(
+          "the Kafka properties need a class that is missing: "
+              + reason.replaceFirst("\\.$", "")
+              + "; add its jar to the class path, for the command with CLASSPATH=/path/to/plug-in.jar");
+    }
     return new ConfigException(
         "the Kafka properties are not usable: "
             + (Causes.include(error, NoSuchFileException.class) ? "no such file: " : "")
             + reason);
   }
 
-  private String finding(Throwable error) {
+  private String describe(Throwable error) {
     if (Causes.include(error, AuthenticationException.class)) {
       return "refuses the login: " + Causes.reason(error);
     }

@@ -32,12 +32,12 @@ final class FixedProperties {
   private FixedProperties() {}
 
   /** Returns the properties without those that restate a fixed value; refuses any other value. */
-  static Map<String, Object> screen(Map<String, Object> given) {
+  static Map<String, Object> withoutFixed(Map<String, Object> given) {
     Map<String, Object> kept = new HashMap<>(given);
     for (Rule rule : RULES) {
       Object value = kept.remove(rule.name);
       if (value != null
-          && !value.toString().strip().toLowerCase(Locale.ROOT).matches(rule.harmless)) {
+          && !value.toString().strip().toLowerCase(Locale.ROOT).matches(rule.allowedValues)) {
         throw new ConfigException(
             "the property " + rule.name + " is refused, because " + rule.reason + "; remove it");
       }
@@ -45,5 +45,5 @@ final class FixedProperties {
     return kept;
   }
 
-  private record Rule(String name, String harmless, String reason) {}
+  private record Rule(String name, String allowedValues, String reason) {}
 }

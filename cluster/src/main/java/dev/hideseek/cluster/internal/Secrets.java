@@ -1,61 +1,93 @@
 package dev.hideseek.cluster.internal;
 
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.kafka.common.config.types.Password;
 
-/** Keeps the values of secret properties out of messages, which Kafka sometimes puts them in. */
+/** Keeps secret values out of messages, which Kafka and picocli sometimes put them in. */
 public final class Secrets {
-  private static final Pattern SECRET_NAME =
-      Pattern.compile("(?i)password|secret|jaas|token$|credential|user\\.info|\\.key$");
-  private static final Pattern SEPARATORS = Pattern.compile("[^\\p{L}\\p{N}]+");
+  private static final String SECRET_WORD =
+      "(?i:password|passphrase|secret|jaas(?:\\.config)?|token(?![^=])|credential|user\\.info|\\.key(?![^=]))";
 
-  private final List<String> values = new ArrayList<>();
-  private final Set<String> words = new HashSet<>();
+  /** A class's name is no secret, and a user needs to see it if the class is missing. */
+  private static final Pattern SECRET_PROPERTY = Pattern.compile(SECRET_WORD + "(?!.*\\.class$)");
 
-  Secrets(Map<String, ?> properties) {
-    properties.forEach(
+  private static final Pattern NAME_AND_SECRET = Pattern.compile(SECRET_WORD + "[^=]*=(?s:(.+))");
+  private static final Pattern NAME_ALONE = Pattern.compile(SECRET_WORD + "s?=?$");
+  private static final Pattern QUOTATION = Pattern.compile("'[^']+'");
+  private static final String LETTER = "[\\p{L}\\p{N}]";
+  private static final String HIDDEN = "[hidden]";
+
+  private final List<String> values;
+
+  private Secrets(List<String> values) {
+    this.values = values.stream().filter(value -> !value.isBlank()).toList();
+  }
+
+  /**
+   * Takes the values of the properties that are named like secrets, and all that a config provider
+   * gave, which are those that differ between the two maps.
+   */
+  static Secrets ofProperties(Map<String, ?> given, Map<String, ?> resolved) {
+    List<String> values = new ArrayList<>();
+    resolved.forEach(
         (name, value) -> {
-          String text = value instanceof Password password ? password.value() : value.toString();
-          if (SECRET_NAME.matcher(name).find() && !text.isBlank()) {
-            values.add(text);
-            words.addAll(SEPARATORS.splitAsStream(text).toList());
+          if (SECRET_PROPERTY.matcher(name).find() || !value.equals(given.get(name))) {
+            values.add(value instanceof Password password ? password.value() : value.toString());
           }
         });
+    return new Secrets(values);
   }
 
   /** Takes what follows a secret's name, after an equals sign or as the next argument. */
   public static Secrets ofCommandLine(String... args) {
-    Map<String, String> found = new HashMap<>();
-    for (int i = 0; i < args.length; i++) {
-      String[] pair = args[i].replaceFirst("^-[^=]*=(?=.*=)", "").split("=", 2);
-      if (pair.length == 2 || i + 1 < args.length) {
-        found.put(i + " " + pair[0], pair.length == 2 ? pair[1] : args[i + 1]);
+    List<String> values = new ArrayList<>();
+    String previous = "";
+    for (String arg : args) {
+      Matcher pair = NAME_AND_SECRET.matcher(arg);
+      if (NAME_ALONE.matcher(previous).find() && !arg.startsWith("--")) {
+        values.add(arg);
+      } else if (pair.find()) {
+        values.add(pair.group(1));
       }
+      previous = arg;
     }
-    return new Secrets(found);
+    return new Secrets(values);
   }
 
-  /** Hides each secret, and each quotation that holds a word of one, as parsers quote fragments. */
+  /**
+   * Hides each secret, and each quoted part of one, as parsers quote the word that they stop at.
+   */
   public String hideIn(String message) {
     String hidden = message;
     for (String value : values) {
-      hidden = hidden.replace(value, "[hidden]");
+      String whole = "(?<!" + LETTER + ")" + Pattern.quote(value.strip()) + "(?!" + LETTER + ")";
+      hidden = hidden.replaceAll(whole, HIDDEN);
     }
-    return Pattern.compile("'[^']+'")
+    return QUOTATION
         .matcher(hidden)
         .replaceAll(
             quoted ->
-                SEPARATORS
-                        .splitAsStream(quoted.group())
-                        .anyMatch(word -> !word.isEmpty() && words.contains(word))
-                    ? "[hidden]"
+                isPartOfASecret(quoted.group())
+                    ? HIDDEN
                     : Matcher.quoteReplacement(quoted.group()));
+  }
+
+  /** Compares word by word, as a parser may have dropped quotes and backslashes. */
+  private boolean isPartOfASecret(String quotation) {
+    List<String> words =
+        Pattern.compile(LETTER + "+")
+            .matcher(quotation.toLowerCase(Locale.ROOT))
+            .results()
+            .map(word -> word.group())
+            .toList();
+    return !words.isEmpty()
+        && values.stream()
+            .map(value -> value.toLowerCase(Locale.ROOT).replace("\\", ""))
+            .anyMatch(value -> words.stream().allMatch(value::contains));
   }
 }

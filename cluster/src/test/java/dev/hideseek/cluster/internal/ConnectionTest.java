@@ -3,11 +3,22 @@ package dev.hideseek.cluster.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.config.provider.FileConfigProvider;
+import org.apache.kafka.common.security.oauthbearer.OAuthBearerLoginCallbackHandler;
+import org.apache.kafka.common.security.oauthbearer.OAuthBearerLoginModule;
+import org.apache.kafka.common.security.plain.PlainLoginModule;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -79,5 +90,85 @@ class ConnectionTest {
         .isInstanceOf(ConfigException.class)
         .hasNoCause()
         .hasMessageNotContaining("hunter");
+  }
+
+  @Test
+  void kafkasAdviceKeepsTheNamesThatALoginAlsoHolds() {
+    assertThatThrownBy(
+            () ->
+                makeClient(
+                    Map.of(
+                        "security.protocol",
+                        "SASL_PLAINTEXT",
+                        "sasl.mechanism",
+                        "OAUTHBEARER",
+                        "sasl.login.callback.handler.class",
+                        OAuthBearerLoginCallbackHandler.class.getName(),
+                        "sasl.oauthbearer.token.endpoint.url",
+                        "http://127.0.0.1:1/token",
+                        "sasl.jaas.config",
+                        OAuthBearerLoginModule.class.getName()
+                            + " required clientId=a clientSecret=hunter2;")))
+        .hasMessageContaining("org.apache.kafka.sasl.oauthbearer.allowed.urls")
+        .hasMessageNotContaining("hunter2");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "sasl.client.callback.handler.class,com.example.Absent",
+    "interceptor.classes,com.example.Absent",
+    "sasl.jaas.config,com.example.Absent required;",
+    "config.providers.secrets.class,com.example.Absent"
+  })
+  void aMissingClassIsNamedWithWhereItsJarGoes(String name, String value) {
+    Map<String, String> properties =
+        new HashMap<>(
+            Map.of(
+                "security.protocol",
+                "SASL_PLAINTEXT",
+                "sasl.mechanism",
+                "PLAIN",
+                "sasl.jaas.config",
+                PlainLoginModule.class.getName() + " required username=u password=p;",
+                "config.providers",
+                "secrets",
+                "client.id",
+                "${secrets:id}"));
+    properties.put(name, value);
+    assertThatThrownBy(() -> makeClient(properties))
+        .isInstanceOf(ConfigException.class)
+        .hasMessageContainingAll("com.example.Absent", "CLASSPATH=");
+  }
+
+  @Test
+  void aConfigProvidersValuesAreUsedCheckedAndHidden(@TempDir Path folder) throws IOException {
+    Path file = Files.writeString(folder.resolve("values"), "number=1234\nacks=1\nword=hunter2");
+    BiFunction<String, String, Map<String, String>> provided =
+        (name, key) ->
+            Map.of(
+                "config.providers",
+                "file",
+                "config.providers.file.class",
+                FileConfigProvider.class.getName(),
+                name,
+                "${file:" + file + ":" + key + "}");
+    assertThat(
+            new Connection(provided.apply("linger.ms", "number"), TIMEOUT).number("linger.ms", 0))
+        .isEqualTo(1234);
+    assertThatThrownBy(() -> makeClient(provided.apply("acks", "acks")))
+        .hasMessageContaining("acks is refused");
+    makeClient(provided.apply("retries", "number"));
+    for (String name : List.of("max.poll.records", "fetch.min.bytes", "security.protocol")) {
+      assertThatThrownBy(() -> makeClient(provided.apply(name, "word")))
+          .hasMessageContaining(name)
+          .hasMessageNotContaining("hunter2")
+          .hasNoCause();
+    }
+  }
+
+  private static void makeClient(Map<String, String> properties) {
+    Map<String, String> all = new HashMap<>(properties);
+    all.put("bootstrap.servers", "127.0.0.1:1");
+    new Connection(all, TIMEOUT).clients().reader().close();
   }
 }
