@@ -10,7 +10,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * A real Kafka broker in this JVM, on loopback, with the three topics.
@@ -22,13 +25,26 @@ import org.jspecify.annotations.Nullable;
  * }
  * }</pre>
  *
- * <p>It takes a few seconds to start, so let the tests of a class share one.
+ * <p>It takes a few seconds to start, so let the tests of a class share one. Where Kafka would halt
+ * the JVM, as on a full disk, this broker alone stops: see {@link Builder#onDeath}. To that end it
+ * replaces the procedures of Kafka's {@code Exit} class.
  */
 public final class LocalKafka implements Closeable {
   private final LocalBroker broker;
 
-  private LocalKafka(LocalBroker broker) {
+  private final boolean deathIsHandled;
+
+  private LocalKafka(LocalBroker broker, @Nullable Consumer<IOException> onDeath) {
     this.broker = broker;
+    deathIsHandled = onDeath != null;
+    Consumer<IOException> handler =
+        onDeath != null
+            ? onDeath
+            : death -> LoggerFactory.getLogger(LocalKafka.class).error(death.getMessage());
+    var unused =
+        broker
+            .death()
+            .thenAcceptAsync(handler, task -> new Thread(task, "hideseek-broker-death").start());
   }
 
   /** Starts a broker on a free port and in a temporary folder, with {@link Topics#DEFAULT}. */
@@ -51,10 +67,18 @@ public final class LocalKafka implements Closeable {
     return Map.of("bootstrap.servers", bootstrapServers());
   }
 
-  /** Stops the broker, and deletes its folder if that is temporary. */
+  /**
+   * Stops the broker, and deletes its folder if that is temporary.
+   *
+   * @throws IOException with the cause, if the broker has died and there is no {@link
+   *     Builder#onDeath} handler
+   */
   @Override
   public void close() throws IOException {
     broker.close();
+    if (broker.death().isDone() && !deathIsHandled) {
+      throw broker.death().join();
+    }
   }
 
   /** The settings of a local broker. */
@@ -63,6 +87,7 @@ public final class LocalKafka implements Closeable {
     private @Nullable Path dataDir;
     private Topics topics = Topics.DEFAULT;
     private int partitions = 4;
+    private @Nullable Consumer<IOException> onDeath;
 
     private Builder() {}
 
@@ -91,23 +116,39 @@ public final class LocalKafka implements Closeable {
     }
 
     /**
+     * Sets what to do, on a thread of its own, if the running broker dies. It must still be closed.
+     * By default the cause is logged, and {@link LocalKafka#close} throws it.
+     */
+    public Builder onDeath(Consumer<IOException> onDeath) {
+      this.onDeath = onDeath;
+      return this;
+    }
+
+    /**
      * Starts the broker, and returns once the topics can be used.
      *
      * @throws IOException if the port or the folder cannot be used
      */
     public LocalKafka start() throws IOException {
-      LocalKafka kafka = new LocalKafka(new LocalBroker(port, dataDir));
+      LocalBroker broker = new LocalBroker(port, dataDir);
+      try {
+        broker.unlessItDies(Executors.callable(() -> createTopics(broker.address())));
+        return new LocalKafka(broker, onDeath);
+      } catch (IOException | RuntimeException e) {
+        broker.close();
+        throw e;
+      }
+    }
+
+    private void createTopics(String address) {
       try (Cluster cluster =
-          new Cluster(new Connection(kafka.properties(), Connection.DEFAULT_TIMEOUT))) {
+          new Cluster(
+              new Connection(Map.of("bootstrap.servers", address), Connection.DEFAULT_TIMEOUT))) {
         // The queries topic comes last, so whoever sees it can use all three.
         cluster.create(
             List.of(topics.deadLetters(), topics.results(), topics.queries()),
             partitions,
             Optional.empty());
-        return kafka;
-      } catch (RuntimeException e) {
-        kafka.close();
-        throw e;
       }
     }
   }

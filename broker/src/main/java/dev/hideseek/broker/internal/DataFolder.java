@@ -8,11 +8,15 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Optional;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** A broker's folder, locked against a second broker, and deleted at the end if it is temporary. */
 final class DataFolder implements Closeable {
+  /** A write that failed may have left about the room of one large batch. */
+  private static final long NEARLY_FULL_BYTES = 2 << 20;
+
   private final Path root;
   private final boolean temporary;
   private final FileChannel lock;
@@ -38,9 +42,24 @@ final class DataFolder implements Closeable {
     }
   }
 
-  /** Kafka stops at any stranger in its folder, so it gets one of its own inside the user's. */
+  /** Kafka refuses a folder with files that it does not know, so it gets one inside the user's. */
   Path kafka() {
     return root.resolve("kafka");
+  }
+
+  /** Says what is wrong with the folder, if anything is, and what to do. Kafka only logs it. */
+  Optional<String> fault() {
+    String cure =
+        temporary
+            ? "name another temporary folder with -Djava.io.tmpdir=FOLDER, for the command in JAVA_OPTS"
+            : "use another data folder";
+    if (!Files.isDirectory(kafka()) || !Files.isWritable(kafka())) {
+      return Optional.of("its folder " + root + " is gone or cannot be written; " + cure);
+    }
+    if (root.toFile().getUsableSpace() < NEARLY_FULL_BYTES) {
+      return Optional.of("the disk that holds " + root + " is full; free some space, or " + cure);
+    }
+    return Optional.empty();
   }
 
   @Override

@@ -1,15 +1,25 @@
 package dev.hideseek.broker.internal;
 
+import dev.hideseek.cluster.internal.Causes;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
+import java.util.Properties;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** A single-node Kafka on loopback that leaves nothing behind but a folder that it was given. */
 public final class LocalBroker implements Closeable {
+  private static final long DEAD_SHUTDOWN_SECONDS = 3;
+
+  private final CompletableFuture<BrokerDiedException> death = new CompletableFuture<>();
   private final DataFolder folder;
   private final KafkaNode node;
   private final int port;
@@ -25,10 +35,37 @@ public final class LocalBroker implements Closeable {
     this.port = port == 0 ? KafkaNode.freePort() : requireFree(port);
     folder = new DataFolder(dataDir);
     try {
-      node = new KafkaNode(KafkaNode.settings(folder.kafka(), this.port, KafkaNode.freePort()));
+      Properties settings = KafkaNode.settings(folder.kafka(), this.port, KafkaNode.freePort());
+      node = unlessItDies(() -> new KafkaNode(settings));
     } catch (IOException | RuntimeException e) {
-      folder.close();
-      throw new IOException("the local broker did not start: " + e.getMessage(), e);
+      try (folder) {
+        throw e instanceof BrokerDiedException died
+            ? died
+            : new IOException(
+                "the local broker did not start: " + folder.fault().orElse(e.getMessage()), e);
+      }
+    }
+  }
+
+  /** Completes, on one of the broker's threads, if the broker dies. */
+  public CompletableFuture<BrokerDiedException> death() {
+    return death;
+  }
+
+  /** Runs a task that needs the broker, and gives up on it as soon as the broker dies. */
+  public <T> T unlessItDies(Callable<T> task) throws IOException {
+    CompletableFuture<T> done = FatalFaults.run(task, this::die);
+    CompletableFuture.anyOf(done, death).exceptionally(failed -> failed).join();
+    if (death.isDone()) {
+      throw death.join();
+    }
+    try {
+      return done.join();
+    } catch (CompletionException e) {
+      if (e.getCause() instanceof RuntimeException unchecked) {
+        throw unchecked;
+      }
+      throw new IOException(Causes.reason(e), e.getCause());
     }
   }
 
@@ -39,8 +76,21 @@ public final class LocalBroker implements Closeable {
   @Override
   public void close() throws IOException {
     try (folder) {
-      node.close();
+      CompletableFuture<?> closed = FatalFaults.run(Executors.callable(node::close), this::die);
+      // A dead broker's shutdown may wait for a thread that is gone.
+      CompletableFuture<?> givenUp =
+          death.thenRunAsync(
+              () -> {}, CompletableFuture.delayedExecutor(DEAD_SHUTDOWN_SECONDS, TimeUnit.SECONDS));
+      CompletableFuture.anyOf(closed, givenUp).exceptionally(failed -> failed).join();
     }
+  }
+
+  private void die() {
+    death.complete(
+        new BrokerDiedException(
+            folder
+                .fault()
+                .orElse("Kafka met a fatal fault, which its own log names (--log-level debug)")));
   }
 
   /** Kafka would find out only halfway through its start, and take long to undo it. */

@@ -2,6 +2,7 @@ package dev.hideseek.cli.internal;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.hideseek.broker.internal.BrokerDiedException;
 import dev.hideseek.cli.internal.options.Environment;
 import dev.hideseek.cli.internal.process.CommandFailure;
 import dev.hideseek.cli.internal.process.Exit;
@@ -55,18 +56,26 @@ final class Failures {
       say(failure.getMessage());
       return failure.status();
     }
-    int status =
-        error instanceof ConfigException || error instanceof IOException
-            ? Exit.USAGE
-            : error instanceof KafkaException ? Exit.KAFKA : Exit.CANNOT_GO_ON;
+    int status = statusOf(error);
     if (error instanceof OutOfMemoryError) {
       say("out of memory; give the JVM more, such as JAVA_OPTS=-Xmx2g");
-    } else if (status == Exit.CANNOT_GO_ON && !(error instanceof ProcessorException)) {
+    } else if (status == Exit.CANNOT_GO_ON
+        && !(error instanceof ProcessorException || error instanceof BrokerDiedException)) {
       say("unexpected " + error + "; --log-level debug shows where");
     } else {
       say(error.getMessage());
     }
     return status;
+  }
+
+  private static int statusOf(Throwable error) {
+    if (error instanceof BrokerDiedException) {
+      return Exit.CANNOT_GO_ON;
+    }
+    if (error instanceof ConfigException || error instanceof IOException) {
+      return Exit.USAGE;
+    }
+    return error instanceof KafkaException ? Exit.KAFKA : Exit.CANNOT_GO_ON;
   }
 
   private static void say(@Nullable String message) {

@@ -1,29 +1,20 @@
 package dev.hideseek.cli.internal.options;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.hideseek.cli.internal.process.CommandFailure;
 import dev.hideseek.cli.internal.process.Terminal;
 import dev.hideseek.cluster.internal.Connection;
 import dev.hideseek.producer.HideseekClient;
 import dev.hideseek.schemas.Topics;
-import java.io.IOException;
-import java.io.StringReader;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.config.AbstractConfig;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -75,7 +66,7 @@ public final class KafkaOptions {
   /** A flag beats a property, which beats the file. The file is read once, as it may be a pipe. */
   private Map<String, String> properties() {
     if (properties == null) {
-      properties = config == null ? new HashMap<>() : read(config);
+      properties = config == null ? new HashMap<>() : PropertiesFile.read(config);
       for (String pair : pairs) {
         int equals = pair.indexOf('=');
         if (equals < 1) {
@@ -94,6 +85,7 @@ public final class KafkaOptions {
   /** Only what looks like a name is shown, as a stray line of a secret also reads as one. */
   private static void warnIfUnknown(String name) {
     if (name.matches("[a-z]+(\\.[a-z]+)+")
+        && !name.startsWith(AbstractConfig.CONFIG_PROVIDERS_CONFIG)
         && !ProducerConfig.configNames().contains(name)
         && !ConsumerConfig.configNames().contains(name)
         && !AdminClientConfig.configNames().contains(name)) {
@@ -101,40 +93,6 @@ public final class KafkaOptions {
           "hideseek: warning: Kafka's clients know no property "
               + name
               + "; only a plug-in could use it");
-    }
-  }
-
-  private static Map<String, String> read(Path file) {
-    if (file.toString().contains("=") && !Files.exists(file)) {
-      throw CommandFailure.usage(
-          "--command-config needs a file that exists; KEY=VALUE goes with --command-property");
-    }
-    Properties read = new Properties();
-    try {
-      read.load(new StringReader(decode(Files.readAllBytes(file))));
-    } catch (IOException e) {
-      throw CommandFailure.ofFile("read", file, e);
-    } catch (IllegalArgumentException e) {
-      throw CommandFailure.usage(file + " has a backslash before a u; write each backslash twice");
-    }
-    Map<String, String> properties = new HashMap<>();
-    read.stringPropertyNames().forEach(name -> properties.put(name, read.getProperty(name)));
-    return properties;
-  }
-
-  /** Takes what editors save, and Latin-1, which Kafka's own tools read. */
-  private static String decode(byte[] bytes) {
-    if (bytes.length > 1 && (bytes[0] & 0xfe) == 0xfe) {
-      return new String(bytes, StandardCharsets.UTF_16);
-    }
-    try {
-      return UTF_8
-          .newDecoder()
-          .decode(ByteBuffer.wrap(bytes))
-          .toString()
-          .replaceFirst("^\ufeff", "");
-    } catch (CharacterCodingException e) {
-      return new String(bytes, ISO_8859_1);
     }
   }
 }

@@ -1,16 +1,17 @@
 package dev.hideseek.cli.internal.process;
 
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.jline.utils.Signals;
+import org.jspecify.annotations.Nullable;
 
 /** Closes what a command started, last first, whether it returns or a signal ends it. */
 public final class Lifetime {
   private static final Deque<AutoCloseable> OWNED = new ArrayDeque<>();
   private static volatile boolean ending;
+  private static volatile @Nullable String lastLine;
   private static volatile int statusOnSignal = Exit.DONE;
 
   static {
@@ -21,28 +22,11 @@ public final class Lifetime {
 
   /**
    * For a service, a signal is the normal way to end. Halting in the shutdown hook would also set
-   * the status, but leave the codecs' unpacked libraries behind. The signal API is reached by
-   * reflection, as the compiler warns of it.
+   * the status, but leave the codecs' unpacked libraries behind.
    */
-  public static void exitZeroOnSignal() throws ReflectiveOperationException {
-    Class<?> signal = Class.forName("sun.misc.Signal");
-    Class<?> handler = Class.forName("sun.misc.SignalHandler");
-    Object exit =
-        Proxy.newProxyInstance(
-            Lifetime.class.getClassLoader(),
-            new Class<?>[] {handler},
-            (proxy, method, args) -> {
-              System.exit(statusOnSignal);
-              return null;
-            });
+  public static void exitZeroOnSignal() {
     for (String name : List.of("TERM", "INT", "HUP")) {
-      try {
-        signal
-            .getMethod("handle", signal, handler)
-            .invoke(null, signal.getConstructor(String.class).newInstance(name), exit);
-      } catch (InvocationTargetException notOursToHandle) {
-        // As with -Xrs: the signal keeps its usual effect.
-      }
+      Signals.register(name, () -> System.exit(statusOnSignal));
     }
   }
 
@@ -69,9 +53,19 @@ public final class Lifetime {
     }
   }
 
+  /** Ends the command from any thread, whatever it waits for, as a fault has made that futile. */
+  public static void abort(Exception fault) {
+    lastLine = "hideseek: " + fault.getMessage();
+    statusOnSignal = Exit.CANNOT_GO_ON;
+    System.exit(Exit.CANNOT_GO_ON);
+  }
+
   private static void onShutdown() {
     ending = true;
     closeAll();
+    if (lastLine != null) {
+      Terminal.note(lastLine);
+    }
   }
 
   private static synchronized void closeAll() {
