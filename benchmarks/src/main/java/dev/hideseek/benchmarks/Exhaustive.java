@@ -1,112 +1,85 @@
 package dev.hideseek.benchmarks;
 
 import dev.hideseek.consumer.Search;
-import dev.hideseek.consumer.internal.solver.BfsSolver;
-import dev.hideseek.consumer.internal.solver.Route;
 import dev.hideseek.consumer.internal.solver.RouteFinder;
-import dev.hideseek.schemas.Query;
 import dev.hideseek.schemas.Variant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarStyle;
 
-/**
- * Holds the pruned search against BFS, in time and whole path. One full BFS from k answers every n,
- * and equal waypoints mean equal paths.
- */
+/** Holds the pruned search against BFS, on all cores. Each variant can be checked on its own. */
 final class Exhaustive {
-  private static final int POSITIONS = Query.MAX_POSITION + 1;
+  /** One thread's comparison of a search with BFS. A round is all that one full BFS answers. */
+  interface Comparison {
+    int rounds();
 
-  private final BfsSolver bfs = new BfsSolver();
-  private final RouteFinder candidate;
-  private final int[] next = new int[POSITIONS];
-  private final int[] nextWaypoint = new int[POSITIONS];
+    /** Returns the pairs on which the searches disagree. */
+    List<Pair> differences(int round);
 
-  Exhaustive(RouteFinder candidate) {
-    this.candidate = candidate;
+    /** Returns how many answers were compared so far. */
+    long compared();
   }
 
+  record Pair(int n, int k) {}
+
+  private Exhaustive() {}
+
   static void run(Targets targets) {
-    ThreadLocal<Exhaustive> checks =
-        ThreadLocal.withInitial(() -> new Exhaustive(RouteFinder.of(Search.PRUNED)));
-    AtomicInteger nextK = new AtomicInteger();
-    LongAdder pairs = new LongAdder();
+    for (Variant variant : Variant.values()) {
+      run(targets, variant);
+    }
+  }
+
+  static void run(Targets targets, Variant variant) {
+    List<Comparison> comparisons =
+        Stream.generate(() -> comparison(RouteFinder.of(Search.PRUNED), variant))
+            .limit(Runtime.getRuntime().availableProcessors())
+            .toList();
+    int rounds = comparisons.get(0).rounds();
+    AtomicInteger nextRound = new AtomicInteger();
     LongAdder differences = new LongAdder();
     long start = System.nanoTime();
-    try (ProgressBar bar =
-        new ProgressBarBuilder()
-            .setTaskName("k")
-            .setInitialMax(POSITIONS)
-            .setStyle(ProgressBarStyle.ASCII)
-            .setConsumer(
-                new DelegatingProgressBarConsumer(text -> System.err.print("\r" + text), 79))
-            .build()) {
-      IntStream.range(0, Runtime.getRuntime().availableProcessors())
-          .parallel()
+    try (ProgressBar bar = progressBar(variant.label(), rounds)) {
+      comparisons.parallelStream()
           .forEach(
-              core -> {
-                for (int k; (k = nextK.getAndIncrement()) < POSITIONS; bar.step()) {
-                  for (Variant variant : Variant.values()) {
-                    List<Integer> wrong = checks.get().differences(k, variant);
-                    if (!wrong.isEmpty()) {
-                      System.err.println(
-                          "\nThe searches differ from "
-                              + wrong.get(0)
-                              + " to "
-                              + k
-                              + ", "
-                              + variant.label());
-                    }
-                    differences.add(wrong.size());
-                    pairs.add(POSITIONS);
+              comparison -> {
+                for (int round; (round = nextRound.getAndIncrement()) < rounds; bar.step()) {
+                  List<Pair> wrong = comparison.differences(round);
+                  if (!wrong.isEmpty()) {
+                    System.err.println("\nThe searches differ on " + wrong.get(0));
                   }
+                  differences.add(wrong.size());
                 }
               });
     }
     System.out.printf(
         Locale.ROOT,
-        "%nCompared %,d answers in %.0f s%n",
-        pairs.sum(),
+        "%n%s: compared %,d answers in %.0f s%n",
+        variant.label(),
+        comparisons.stream().mapToLong(Comparison::compared).sum(),
         (System.nanoTime() - start) / 1e9);
-    targets.atMost("answers in which the searches differ", differences.doubleValue(), 0);
+    targets.atMost(
+        "answers in which the searches differ: " + variant.label(), differences.doubleValue(), 0);
   }
 
-  /** Returns each n for which the searches disagree on the way to this k. */
-  List<Integer> differences(int k, Variant variant) {
-    bfs.searchAll(k, variant);
-    for (int x = 0; x < POSITIONS; x++) {
-      next[x] = x == k ? k : bfs.next(x);
-      // A walk ends where the walk from its next position ends, so that one is settled first.
-      nextWaypoint[x] = next[x] == x - 1 && next[x - 1] == x - 2 ? nextWaypoint[x - 1] : next[x];
-    }
-    for (int x = POSITIONS - 2; x >= 0; x--) {
-      if (next[x] == x + 1 && next[x + 1] == x + 2) {
-        nextWaypoint[x] = nextWaypoint[x + 1];
-      }
-    }
-    List<Integer> wrong = new ArrayList<>();
-    for (int n = 0; n < POSITIONS; n++) {
-      if (!matches(candidate.solve(n, k, variant), n, k)) {
-        wrong.add(n);
-      }
-    }
-    return wrong;
+  static Comparison comparison(RouteFinder candidate, Variant variant) {
+    return variant == Variant.MOVING_TARGET
+        ? new ChaseComparison(candidate)
+        : new AllPairsComparison(candidate, variant);
   }
 
-  private boolean matches(Route route, int n, int k) {
-    int index = 0;
-    for (int x = n; index < route.size() && route.waypoint(index++) == x; x = nextWaypoint[x]) {
-      if (x == k) {
-        return index == route.size() && route.time() == bfs.time(n);
-      }
-    }
-    return false;
+  private static ProgressBar progressBar(String name, int rounds) {
+    return new ProgressBarBuilder()
+        .setTaskName(name)
+        .setInitialMax(rounds)
+        .setStyle(ProgressBarStyle.ASCII)
+        .setConsumer(new DelegatingProgressBarConsumer(text -> System.err.print("\r" + text), 79))
+        .build();
   }
 }
