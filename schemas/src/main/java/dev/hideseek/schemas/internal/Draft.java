@@ -1,5 +1,7 @@
 package dev.hideseek.schemas.internal;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.hideseek.schemas.ErrorCode;
 import dev.hideseek.schemas.PathFormat;
 import dev.hideseek.schemas.Query;
@@ -15,7 +17,13 @@ public final class Draft {
   private final FieldValue variant = new FieldValue();
   private final FieldValue pathFormat = new FieldValue();
   private final FieldValue id = new FieldValue();
+  private final FieldValue mongoId = new FieldValue();
+  private final FieldValue eventId = new FieldValue();
   private @Nullable String duplicate;
+  private @Nullable String key;
+  private @Nullable String hint;
+  private boolean tooDeep;
+  private @Nullable ErrorCode wrapperCodeInFirstRelease;
 
   public void clear() {
     n.clear();
@@ -23,7 +31,13 @@ public final class Draft {
     variant.clear();
     pathFormat.clear();
     id.clear();
+    mongoId.clear();
+    eventId.clear();
     duplicate = null;
+    key = null;
+    hint = null;
+    tooDeep = false;
+    wrapperCodeInFirstRelease = null;
   }
 
   public void set(Field field, String text) {
@@ -39,6 +53,7 @@ public final class Draft {
           case VARIANT -> variant;
           case PATH_FORMAT -> pathFormat;
           case ID -> id;
+          case MONGO_ID -> mongoId;
         };
     if (value.wasMet()) {
       markDuplicate(field.label());
@@ -54,10 +69,32 @@ public final class Draft {
     return n.isPresent() || k.isPresent();
   }
 
+  void markTooDeep() {
+    tooDeep = true;
+  }
+
+  /** Says where n and k were looked for, should both be missing. The first hint stays. */
+  void addHint(String hint) {
+    this.hint = requireNonNullElse(this.hint, hint);
+  }
+
+  public @Nullable String hint() {
+    return hasPosition() ? null : hint;
+  }
+
+  /** Returns the value of the field that holds the record key, if one was named and found. */
+  public @Nullable String key() {
+    return key;
+  }
+
+  void setKey(@Nullable String key) {
+    this.key = key;
+  }
+
   /** Takes the id of the event around this query, unless the query has its own. */
   void inheritId(Draft outer) {
-    if (!id.isPresent() && outer.id.isPresent() && (outer.id.isString() || outer.id.isInteger())) {
-      id.set(outer.id.text());
+    if (lacksId() && (outer.id.isString() || outer.id.isInteger())) {
+      eventId.set(outer.id.text());
       if ("id".equals(outer.duplicate)) {
         markDuplicate("id");
       }
@@ -65,24 +102,48 @@ public final class Draft {
   }
 
   void inheritId(String outerId) {
-    if (!id.isPresent()) {
-      id.set(outerId);
+    if (lacksId()) {
+      eventId.set(outerId);
     }
+  }
+
+  /** Notes that 0.1.0 did not look into this query's wrapper, and gave this code. */
+  void markWrapperAsNew(ErrorCode codeInFirstRelease) {
+    wrapperCodeInFirstRelease = codeInFirstRelease;
+  }
+
+  /** See {@link QueryDecoder#codeInFirstRelease}. */
+  @Nullable ErrorCode codeInFirstRelease() {
+    if (wrapperCodeInFirstRelease != null) {
+      return wrapperCodeInFirstRelease;
+    } else if (mongoId.wasMet() && id.wasMet()) {
+      return ErrorCode.MALFORMED;
+    } else if (pathFormat.isBlank() || (mongoId.isPresent() && mongoId.asId() == null)) {
+      return ErrorCode.INVALID_FIELD;
+    }
+    return variant.isBlank() ? ErrorCode.UNKNOWN_VARIANT : null;
   }
 
   /** Returns the query, or the first error in the order of {@link ErrorCode}. */
   public Decoded validate(Defaults defaults) {
+    if (tooDeep) {
+      return JsonErrors.TOO_DEEP;
+    }
     if (duplicate != null) {
       return invalid(ErrorCode.MALFORMED, duplicate + " is given twice; give it once");
     }
-    Variant rules = variant.isPresent() ? namedVariant() : defaults.variant();
+    Variant rules = variant.isPresent() && !variant.isBlank() ? namedVariant() : defaults.variant();
     // An unknown variant is reported last. Until then, the standard line stands in for its own.
     int last = (rules == null ? Variant.STANDARD : rules).maxPosition();
     if (!n.isPresent() || !k.isPresent()) {
       String missing = n.isPresent() ? "k is" : k.isPresent() ? "n is" : "n and k are";
       return invalid(
           ErrorCode.MISSING_FIELD,
-          missing + " missing; a query needs n and k, each " + range(last));
+          missing
+              + " missing"
+              + (hint() == null ? "" : ": " + hint)
+              + "; a query needs n and k, each "
+              + range(last));
     }
     int from = n.position();
     int to = k.position();
@@ -98,17 +159,20 @@ public final class Draft {
       return invalidValue(ErrorCode.INVALID_FIELD, Field.VARIANT, variant, Variants.CHOICES);
     }
     PathFormat format =
-        pathFormat.isPresent() ? Field.pathFormat(pathFormat.text()) : defaults.pathFormat();
+        pathFormat.isPresent() && !pathFormat.isBlank()
+            ? Field.pathFormat(pathFormat.text())
+            : defaults.pathFormat();
     if (format == null) {
       return invalidValue(
           ErrorCode.INVALID_FIELD, Field.PATH_FORMAT, pathFormat, Field.PATH_FORMATS);
     }
-    String validId = validId();
-    if (validId == null && id.isPresent()) {
+    FieldValue chosenId = chosenId();
+    String validId = chosenId.asId();
+    if (validId == null && chosenId.isPresent()) {
       return invalidValue(
           ErrorCode.INVALID_FIELD,
           Field.ID,
-          id,
+          chosenId,
           "a string or an integer of at most " + Query.MAX_ID_LENGTH + " characters");
     }
     boolean nFits = from >= 0 && from <= last;
@@ -129,12 +193,12 @@ public final class Draft {
     return named != null ? named : Variants.named(Integer.toString(variant.position()));
   }
 
-  private @Nullable String validId() {
-    if (!id.isString() && !id.isInteger()) {
-      return null;
-    }
-    String text = id.text();
-    return text.codePointCount(0, text.length()) <= Query.MAX_ID_LENGTH ? text : null;
+  private FieldValue chosenId() {
+    return id.isPresent() ? id : mongoId.asId() != null ? mongoId : eventId;
+  }
+
+  private boolean lacksId() {
+    return !chosenId().isPresent();
   }
 
   private static String range(int last) {
@@ -150,6 +214,6 @@ public final class Draft {
   }
 
   private Decoded invalid(ErrorCode code, String message) {
-    return new Decoded.Invalid("id".equals(duplicate) ? null : validId(), code, message);
+    return new Decoded.Invalid("id".equals(duplicate) ? null : chosenId().asId(), code, message);
   }
 }

@@ -11,7 +11,9 @@ public enum Field {
   K("k"),
   VARIANT("variant"),
   PATH_FORMAT("pathFormat"),
-  ID("id");
+  ID("id"),
+  /** Serves as the id if there is no other and it is a valid one. */
+  MONGO_ID("_id");
 
   public static final String PATH_FORMATS = "full, waypoints or none";
 
@@ -32,7 +34,7 @@ public enum Field {
 
   Field usualSuccessor() {
     return switch (this) {
-      case ID -> N;
+      case ID, MONGO_ID -> N;
       case N -> K;
       case K -> VARIANT;
       case VARIANT -> PATH_FORMAT;
@@ -42,7 +44,13 @@ public enum Field {
 
   public static @Nullable Field named(String name) {
     Field field = spelled(name);
-    return field != null ? field : spelled(fold(name).replace("_", "").replace("-", ""));
+    return field != null ? field : spelled(normalize(name));
+  }
+
+  /** Returns what all spellings of a name have in common. */
+  public static String normalize(String name) {
+    String folded = fold(name);
+    return folded.equals("_id") ? folded : folded.replace("_", "").replace("-", "");
   }
 
   public static @Nullable PathFormat pathFormat(String text) {
@@ -67,6 +75,7 @@ public enum Field {
       case "variant" -> VARIANT;
       case "pathFormat", "pathformat" -> PATH_FORMAT;
       case "id" -> ID;
+      case "_id" -> MONGO_ID;
       default -> null;
     };
   }

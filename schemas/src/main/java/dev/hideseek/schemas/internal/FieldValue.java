@@ -2,6 +2,7 @@ package dev.hideseek.schemas.internal;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.hideseek.schemas.Query;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +47,19 @@ final class FieldValue {
 
   boolean isString() {
     return token == JsonToken.VALUE_STRING;
+  }
+
+  boolean isBlank() {
+    return isString() && text().isBlank();
+  }
+
+  /** Returns the value as a query's id, or null if it is not a valid one. */
+  @Nullable String asId() {
+    if (!isString() && !isInteger()) {
+      return null;
+    }
+    String id = text();
+    return id.codePointCount(0, id.length()) <= Query.MAX_ID_LENGTH ? id : null;
   }
 
   boolean isInteger() {

@@ -2,21 +2,44 @@ package dev.hideseek.schemas.internal;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.hideseek.schemas.ErrorCode;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the query in a JSON object: the object itself, or what its envelope holds. */
+/** Finds the query in a JSON value: the object itself, or what its wrappers hold. */
 public final class QueryObjects {
   private final Draft outermost = new Draft();
+  private final @Nullable String keyField;
 
-  /** Reads the object that the parser has just opened. The draft is valid until the next call. */
-  public Draft read(JsonParser parser) throws IOException {
-    outermost.clear();
-    return read(parser, outermost);
+  /** The key field, if any, is the name whose value becomes {@link Draft#key}. */
+  public QueryObjects(@Nullable String keyField) {
+    this.keyField = keyField == null ? null : Field.normalize(keyField);
   }
 
-  private static Draft read(JsonParser parser, Draft draft) throws IOException {
-    Envelopes envelopes = null;
+  /**
+   * Reads the value at the parser's current token. The draft is valid until the next call.
+   *
+   * @return null if the value is neither an object nor a string that holds one
+   */
+  public @Nullable Draft read(JsonParser parser) throws IOException {
+    if (parser.isExpectedStartObjectToken()) {
+      outermost.clear();
+      return readObject(parser, outermost);
+    }
+    parser.skipChildren();
+    Draft encoded =
+        parser.hasToken(JsonToken.VALUE_STRING)
+            ? Wrappers.parse(parser.getText(), Wrappers.levelsLeft(parser), this)
+            : null;
+    if (encoded != null) {
+      encoded.markWrapperAsNew(ErrorCode.MALFORMED);
+    }
+    return encoded;
+  }
+
+  /** Fills the draft from the object that the parser has just opened, and unwraps it if need be. */
+  Draft readObject(JsonParser parser, Draft draft) throws IOException {
+    Wrappers wrappers = null;
     // Jackson confirms a name faster than it looks one up, so each is guessed from the one before.
     for (Field guess = Field.N; ; ) {
       boolean guessed = parser.nextFieldName(guess.jsonName());
@@ -24,55 +47,21 @@ public final class QueryObjects {
       if (!parser.hasToken(JsonToken.FIELD_NAME)) {
         break;
       }
-      parser.nextToken();
+      JsonToken value = parser.nextToken();
+      if (keyField != null && keyField.equals(Field.normalize(name))) {
+        draft.setKey(value.isScalarValue() ? parser.getValueAsString() : null);
+      }
       Field field = guessed ? guess : Field.named(name);
       if (field != null) {
         draft.valueToFill(field).read(parser);
         guess = field.usualSuccessor();
+      } else if (draft.hasPosition()) {
+        parser.skipChildren();
       } else {
-        envelopes = envelopes == null ? new Envelopes() : envelopes;
-        envelopes.read(Field.fold(name), parser);
+        wrappers = wrappers == null ? new Wrappers(this) : wrappers;
+        wrappers.read(name, parser);
       }
     }
-    return envelopes == null || draft.hasPosition() ? draft : envelopes.unwrap(draft);
-  }
-
-  /** Fields come in any order, so possible contents are kept until the object ends. */
-  private static final class Envelopes {
-    private boolean hasSchema;
-    private boolean hasSpecVersion;
-    private @Nullable Draft payload;
-    private @Nullable Draft data;
-
-    void read(String name, JsonParser parser) throws IOException {
-      switch (name) {
-        case "schema" -> hasSchema = true;
-        case "specversion" -> hasSpecVersion = true;
-        case "payload" -> payload = content(name, parser, payload);
-        case "data" -> data = content(name, parser, data);
-        default -> {}
-      }
-      parser.skipChildren();
-    }
-
-    Draft unwrap(Draft outer) {
-      if (hasSpecVersion && data != null) {
-        data.inheritId(outer);
-        return data;
-      }
-      return hasSchema && payload != null ? payload : outer;
-    }
-
-    private static Draft content(String name, JsonParser parser, @Nullable Draft earlier)
-        throws IOException {
-      Draft content =
-          parser.isExpectedStartObjectToken()
-              ? QueryObjects.read(parser, new Draft())
-              : new Draft();
-      if (earlier != null) {
-        content.markDuplicate(name);
-      }
-      return content;
-    }
+    return wrappers == null || draft.hasPosition() ? draft : wrappers.unwrap(draft);
   }
 }

@@ -2,10 +2,7 @@ package dev.hideseek.schemas.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.StreamReadConstraints;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -27,28 +24,13 @@ public final class ReusedParser {
   private long bytesBefore;
   private long bytesFed;
 
-  /** Returns a factory whose one limit is nesting: a value's size bounds all else. */
-  public static JsonFactory newFactory() {
-    return new JsonFactoryBuilder()
-        .disable(JsonFactory.Feature.CHARSET_DETECTION)
-        .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
-        .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
-        .streamReadConstraints(
-            StreamReadConstraints.builder()
-                .maxNestingDepth(Limits.NESTING)
-                .maxNumberLength(Limits.VALUE_BYTES)
-                .maxNameLength(Limits.VALUE_BYTES)
-                .build())
-        .build();
-  }
-
   /** Returns a parser that stands before the bytes from {@code start} up to {@code end}. */
   JsonParser open(byte[] bytes, int start, int end) throws IOException {
     if (parser == null || !endedCleanly || bytesFed > BYTES_PER_PARSER) {
       if (parser != null) {
         parser.close();
       }
-      parser = newFactory().createParser(feed);
+      parser = Limits.jsonFactory(Limits.NESTING).build().createParser(feed);
       bytesFed = 0;
     }
     endedCleanly = false;

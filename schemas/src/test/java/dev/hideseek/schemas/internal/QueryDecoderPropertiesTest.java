@@ -25,6 +25,9 @@ class QueryDecoderPropertiesTest {
       List.of(
           "{\"id\":\"é😀\",\"n\":5,\"k\":1.7e1,\"variant\":\"standard\",\"pathFormat\":\"full\"}",
           "{\"schema\":{\"a\":[1,true,null]},\"payload\":{\"n\":\"5\",\"k\":17}}",
+          "{\"op\":\"c\",\"after\":\"{\\\"_id\\\":1,\\\"n\\\":5,\\\"k\\\":17}\"}",
+          "\"{\\\"n\\\":5,\\\"k\\\":17}\"",
+          "{\"specversion\":\"1.0\",\"data_base64\":\"eyJuIjogNSwgImsiOiAxN30=\"}",
           "{\"specversion\":\"1.0\",\"id\":7,\"data\":{\"n\":5,\"k\":17}}");
 
   private final QueryDecoder reused = new QueryDecoder();

@@ -40,6 +40,13 @@ public final class SendCommand extends BaseCommand {
   @Option(names = "--wait", order = 1, description = "Print the results, in the file's order.")
   private boolean waitForResults;
 
+  @Option(
+      names = "--key-field",
+      paramLabel = "NAME",
+      order = 2,
+      description = "The column or JSON field that holds each record's key.")
+  private @Nullable String keyField;
+
   @Mixin private HeaderOption headers;
   @Mixin private QueryOptions options;
   @Mixin private FileOptions files;
@@ -50,7 +57,8 @@ public final class SendCommand extends BaseCommand {
 
   @Override
   protected int run() throws Exception {
-    try (QueryInput input = files.open(file, options.defaults(OutputFormat.JSON), waitForResults);
+    try (QueryInput input =
+            files.open(file, options.defaults(OutputFormat.JSON), waitForResults, keyField);
         HideseekClient client = kafka.client()) {
       return waitForResults
           ? new OrderedAsks(client, headers.get(), kafka.timeout())

@@ -2,40 +2,41 @@ package dev.hideseek.cli.internal.io;
 
 import dev.hideseek.cli.internal.process.CommandFailure;
 import dev.hideseek.cli.internal.process.Terminal;
-import dev.hideseek.schemas.internal.Defaults;
+import dev.hideseek.schemas.internal.Decoded;
 import dev.hideseek.tools.internal.files.Entry;
 import dev.hideseek.tools.internal.files.QueryFile;
 import dev.hideseek.tools.internal.files.UnreadableFileException;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** A query file or standard input, with its faults reported as {@code FILE:LINE: message}. */
+/** A query file or standard input, with its bad lines reported as {@code FILE:LINE: message}. */
 public final class FileInput implements QueryInput {
   private final String name;
   private final InputStream bytes;
+  private final BoundedInputStream counted;
   private final long size;
   private final Progress progress;
   private final QueryFile file;
   private boolean empty = true;
+  private boolean expectsKeys;
 
-  public FileInput(String argument, Defaults defaults, boolean printsData) {
+  public FileInput(String argument, QueryFile.Settings settings, boolean printsData) {
     boolean standardInput = argument.equals("-");
     name = standardInput ? "(standard input)" : argument;
+    expectsKeys = settings.keyField() != null;
     progress = new Progress("KiB read", printsData);
     try {
       File path = new File(argument);
       size = !standardInput && path.isFile() ? path.length() : -1;
       bytes = standardInput ? System.in : open(path);
+      counted = BoundedInputStream.builder().setInputStream(bytes).get();
       file =
-          new QueryFile(
-              new Counting(bytes),
-              defaults,
-              (line, message) -> report(line, "warning: " + message));
+          new QueryFile(counted, settings, (line, message) -> report(line, "warning: " + message));
     } catch (IOException e) {
       throw unreadable(name, e);
     }
@@ -49,6 +50,14 @@ public final class FileInput implements QueryInput {
         Terminal.note(name + ": warning: there are no queries");
       }
       empty = false;
+      if (expectsKeys
+          && entry != null
+          && entry.key() == null
+          && entry.decoded() instanceof Decoded.Valid) {
+        report(entry.line(), "warning: queries with no text or number in --key-field get no key");
+        expectsKeys = false;
+      }
+      progress.update(counted.getCount() >> 10, size >> 10);
       return entry;
     } catch (IOException e) {
       throw unreadable(name, e);
@@ -87,21 +96,5 @@ public final class FileInput implements QueryInput {
     return error instanceof UnreadableFileException unreadable
         ? CommandFailure.usage(name + ":" + unreadable.line() + ": " + error.getMessage())
         : CommandFailure.ofFile("read", name, error);
-  }
-
-  private final class Counting extends FilterInputStream {
-    private long count;
-
-    Counting(InputStream in) {
-      super(in);
-    }
-
-    @Override
-    public int read(byte[] into, int offset, int room) throws IOException {
-      int read = super.read(into, offset, room);
-      count += Math.max(0, read);
-      progress.update(count >> 10, size >> 10);
-      return read;
-    }
   }
 }

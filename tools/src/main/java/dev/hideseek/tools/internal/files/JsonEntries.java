@@ -1,85 +1,127 @@
 package dev.hideseek.tools.internal.files;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.hideseek.schemas.ErrorCode;
 import dev.hideseek.schemas.internal.Decoded;
 import dev.hideseek.schemas.internal.Defaults;
+import dev.hideseek.schemas.internal.Draft;
 import dev.hideseek.schemas.internal.JsonErrors;
 import dev.hideseek.schemas.internal.Limits;
 import dev.hideseek.schemas.internal.QueryObjects;
 import java.io.IOException;
-import java.io.StringReader;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
-import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads JSON line by line, so that a bad line costs only itself, until a value spans lines. */
 final class JsonEntries implements Entries {
-  private static final Pattern MANY_QUERIES = Pattern.compile("^\\s*\\[|}\\s*\\{");
+  private static final JsonFactory JSON =
+      Limits.jsonFactory(Limits.NESTING)
+          .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+          .enable(JsonReadFeature.ALLOW_YAML_COMMENTS, JsonReadFeature.ALLOW_JAVA_COMMENTS)
+          .build();
+  private static final Pattern MANY_QUERIES =
+      Pattern.compile("^\\s*(\\{\\s*\"\\w+\"\\s*:\\s*)?\\[|}\\s*\\{");
   private static final Pattern INSIDE_A_VALUE = Pattern.compile("\\s*[\"},]");
+  private static final Decoded NO_OBJECT =
+      new Decoded.Invalid(
+          ErrorCode.MALFORMED, "this is not a JSON object such as {\"n\":5,\"k\":17}");
 
   private final Lines lines;
   private final Defaults defaults;
-  private final QueryObjects objects = new QueryObjects();
+  private final QueryObjects objects;
   private final Deque<Entry> ready = new ArrayDeque<>();
-  private @Nullable JsonDocument document;
   private boolean atFirstLine = true;
+  private long linesBefore;
 
-  JsonEntries(Lines lines, Defaults defaults) {
+  /** Reads the rest of the file, once a value has spanned lines. */
+  private @Nullable JsonParser document;
+
+  JsonEntries(Lines lines, QueryFile.Settings settings) {
     this.lines = lines;
-    this.defaults = defaults;
+    this.defaults = settings.defaults();
+    this.objects = new QueryObjects(settings.keyField());
   }
 
   @Override
   public @Nullable Entry next() throws IOException {
-    while (document == null && ready.isEmpty()) {
-      Line line = nextLine();
-      if (line == null) {
-        return null;
+    for (Line line; document == null && ready.isEmpty() && (line = lines.next()) != null; ) {
+      if (!line.isEmptyOrComment()) {
+        linesBefore = line.number() - 1;
+        if (!readAlone(line)) {
+          document = JSON.createParser(lines.restFrom(line));
+        }
+        atFirstLine = false;
       }
-      read(line);
-      atFirstLine = false;
     }
     if (document == null) {
-      return ready.pop();
+      return ready.poll();
     }
     try {
-      return document.next();
+      return next(document);
     } catch (JsonProcessingException e) {
       throw new UnreadableFileException(
-          document.line(), fault(e).message() + "; the rest of the file was not read");
+          linesBefore + document.currentLocation().getLineNr(),
+          invalid(e).message() + "; the rest of the file was not read");
     }
   }
 
-  private void read(Line line) throws IOException {
-    if (line.overlong()) {
-      if (atFirstLine && MANY_QUERIES.matcher(line.text()).find()) {
-        readAsDocument(line);
-      } else {
-        ready.add(new Entry(line.number(), Line.TOO_LONG));
+  /** Queues the line's entries. Returns false if it is only the start of a document. */
+  private boolean readAlone(Line line) throws IOException {
+    Decoded rejection = Line.TOO_LARGE;
+    if (!line.overlong()) {
+      try (JsonParser parser = JSON.createParser(line.text())) {
+        for (Entry entry; (entry = next(parser)) != null; ) {
+          ready.add(entry);
+        }
+        // An array such as [5,17] is one bad query.
+        if (ready.isEmpty()
+            || !ready.stream().allMatch(entry -> entry.decoded().equals(NO_OBJECT))) {
+          return true;
+        }
+        rejection = NO_OBJECT;
+      } catch (JsonProcessingException e) {
+        if (opensDocument(line)) {
+          return false;
+        }
+        rejection = invalid(e);
       }
-      return;
+    } else if (atFirstLine && MANY_QUERIES.matcher(line.text()).find()) {
+      return false;
     }
-    JsonDocument ofLine =
-        new JsonDocument(new StringReader(line.text()), line.number(), defaults, objects);
-    try {
-      for (Entry entry; (entry = ofLine.next()) != null; ) {
-        ready.add(entry);
-      }
-    } catch (JsonProcessingException e) {
-      ready.clear();
-      if (opensDocument(line)) {
-        readAsDocument(line);
-      } else {
-        ready.add(new Entry(line.number(), fault(e)));
-      }
-    } finally {
-      ofLine.release();
+    ready.clear();
+    ready.add(new Entry(line.number(), rejection));
+    return true;
+  }
+
+  /** Returns the next value, or the next element of an outermost array. */
+  private @Nullable Entry next(JsonParser parser) throws IOException {
+    JsonToken token = parser.nextToken();
+    while (token == JsonToken.END_ARRAY
+        || (token == JsonToken.START_ARRAY && parser.getParsingContext().getParent().inRoot())) {
+      token = parser.nextToken();
     }
+    if (token == null) {
+      return null;
+    }
+    JsonLocation start = parser.currentTokenLocation();
+    long line = linesBefore + start.getLineNr();
+    Draft draft = objects.read(parser);
+    if (parser.currentLocation().getCharOffset() - start.getCharOffset() > Limits.VALUE_BYTES) {
+      String hint = draft == null || draft.hint() == null ? "" : "; " + draft.hint();
+      return new Entry(
+          line, new Decoded.Invalid(ErrorCode.TOO_LARGE, Line.TOO_LARGE.message() + hint));
+    }
+    return draft == null
+        ? new Entry(line, NO_OBJECT)
+        : new Entry(line, draft.validate(defaults), draft.key());
   }
 
   /** Tells the start of an indented value from a line that is only broken. */
@@ -87,40 +129,19 @@ final class JsonEntries implements Entries {
     if (atFirstLine && line.text().stripLeading().startsWith("[")) {
       return true;
     }
-    List<Line> following = new ArrayList<>();
-    Line next;
-    do {
-      next = lines.next();
-      if (next != null) {
-        following.add(next);
-      }
-    } while (next != null && next.text().isBlank() && following.size() < 10);
-    lines.putBack(following);
-    return line.startsJson() && next != null && INSIDE_A_VALUE.matcher(next.text()).lookingAt();
+    Line next = lines.peek(0);
+    for (int i = 1; i < 10 && next != null && next.text().isBlank(); i++) {
+      next = lines.peek(i);
+    }
+    return line.startsJson()
+        && next != null
+        && !next.startsJson()
+        && INSIDE_A_VALUE.matcher(next.text()).lookingAt();
   }
 
-  private void readAsDocument(Line first) throws IOException {
-    lines.putBack(List.of(first));
-    document = new JsonDocument(lines.rest(), first.number(), defaults, objects);
-  }
-
-  private @Nullable Line nextLine() throws IOException {
-    Line line;
-    do {
-      line = lines.next();
-    } while (line != null && line.isEmptyOrComment());
-    return line;
-  }
-
-  private static Decoded.Invalid fault(JsonProcessingException error) {
+  private static Decoded.Invalid invalid(JsonProcessingException error) {
     return error instanceof StreamConstraintsException
-        ? new Decoded.Invalid(
-            ErrorCode.TOO_LARGE,
-            "a query may have "
-                + Limits.VALUE_BYTES
-                + " characters and "
-                + Limits.NESTING
-                + " levels of nesting")
+        ? Line.TOO_LARGE
         : new Decoded.Invalid(
             ErrorCode.MALFORMED, "this is not JSON (" + JsonErrors.reason(error) + ")");
   }

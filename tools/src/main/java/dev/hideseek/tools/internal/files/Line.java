@@ -10,18 +10,23 @@ import dev.hideseek.schemas.internal.Limits;
  * @param overlong if so, the text is only its start
  */
 record Line(long number, String text, boolean overlong) {
-  static final Decoded TOO_LONG =
+  static final Decoded.Invalid TOO_LARGE =
       new Decoded.Invalid(
           ErrorCode.TOO_LARGE,
-          "the query is too long; at most " + Limits.VALUE_BYTES + " characters are allowed");
+          "a query may have %s characters and %s levels of nesting"
+              .formatted(Limits.VALUE_BYTES, Limits.NESTING));
 
   boolean isEmptyOrComment() {
     String content = text.stripLeading();
     return !overlong && (content.isEmpty() || content.startsWith("#") || content.startsWith("//"));
   }
 
+  boolean isEmptyRow() {
+    return !overlong && text.matches("[\\h,;|]*+");
+  }
+
   boolean startsJson() {
     String content = text.stripLeading();
-    return content.startsWith("{") || content.startsWith("[");
+    return content.startsWith("{") || content.startsWith("[") || content.startsWith("\"{\\");
   }
 }

@@ -1,25 +1,28 @@
 package dev.hideseek.tools.internal.files;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.hideseek.schemas.ErrorCode;
 import dev.hideseek.schemas.internal.Decoded;
 import dev.hideseek.schemas.internal.Defaults;
-import dev.hideseek.schemas.internal.Field;
 import dev.hideseek.schemas.internal.Text;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Tells a file's format from its first lines, and then streams its queries. It looks only as far as
- * the first line that decides, so that a pipe is answered as it comes.
+ * the first row, so that a pipe is answered as it comes.
+ *
+ * <p>Columns are never guessed under a line that may name them: the line above the first row is the
+ * header if it names n and k, and makes the file unreadable if it looks like a header without them.
  */
 public final class QueryFile implements Entries {
   /** Hears of what is passed over on purpose. */
@@ -27,21 +30,30 @@ public final class QueryFile implements Entries {
     void warn(long line, String message);
   }
 
-  private static final int LINES_TO_DECIDE = 50;
-  private static final Pattern ROW_NUMBER_COLUMN = Pattern.compile(" *# *[\\t;,|]");
+  /** A null encoding is any of Unicode's. The key field holds each query's record key. */
+  public record Settings(
+      Defaults defaults, @Nullable Charset encoding, @Nullable String keyField) {}
+
+  private static final int LINES_TO_DECIDE = 200;
+  private static final String LONE_NUMBER = "\\s*\\d{1,18}\\s*";
+
+  /** A zero byte, or the start of a ZIP archive, a gzip file, a PDF or rich text. */
+  private static final Pattern NOT_TEXT = Pattern.compile("\0|^(PK\3\4|\37\uffff|%PDF|\\{\\\\rtf)");
+
   private static final Decoded UNDECODABLE =
       new Decoded.Invalid(
-          ErrorCode.MALFORMED,
-          "the line is not UTF-8 or UTF-16, and its encoding cannot be known; save the file as UTF-8");
+          ErrorCode.MALFORMED, "the line has another encoding; name it with --encoding");
 
   private final Lines lines;
-  private final Defaults defaults;
+  private final Settings settings;
   private final Warnings warnings;
   private final Entries entries;
+  private @Nullable Line numberOfCases;
+  private long count;
 
-  public QueryFile(InputStream bytes, Defaults defaults, Warnings warnings) throws IOException {
-    this.lines = new Lines(Encodings.open(bytes));
-    this.defaults = defaults;
+  public QueryFile(InputStream bytes, Settings settings, Warnings warnings) throws IOException {
+    this.lines = new Lines(bytes, settings.encoding);
+    this.settings = settings;
     this.warnings = warnings;
     this.entries = detect();
   }
@@ -49,137 +61,121 @@ public final class QueryFile implements Entries {
   @Override
   public @Nullable Entry next() throws IOException {
     Entry entry = entries.next();
-    return entry != null && showsUndecodableText(entry.decoded())
-        ? new Entry(entry.line(), UNDECODABLE)
-        : entry;
+    if (entry != null) {
+      count++;
+      return showsUndecodableText(entry) ? new Entry(entry.line(), UNDECODABLE) : entry;
+    }
+    if (numberOfCases != null && Long.parseLong(numberOfCases.text().strip()) != count) {
+      warnings.warn(numberOfCases.number(), "this is not the number of queries, which is " + count);
+    }
+    return null;
   }
 
   private Entries detect() throws IOException {
     List<Line> seen = new ArrayList<>();
-    for (Line line; seen.size() < LINES_TO_DECIDE && (line = lines.next()) != null; ) {
-      if (line.text().indexOf('\0') >= 0) {
-        throw Encodings.binary(line.number());
+    List<Columns> unconfirmed = new ArrayList<>();
+    Separator separator = Separator.BLANKS;
+    Line line;
+    for (int index = 0; index < LINES_TO_DECIDE && (line = lines.peek(index)) != null; index++) {
+      if (NOT_TEXT.matcher(line.text()).find()) {
+        throw new UnreadableFileException(
+            line.number(), "this is not text; save a workbook as CSV, or unpack a compressed file");
+      } else if (line.startsJson()) {
+        return new JsonEntries(lines, settings);
       }
-      if (line.text().isBlank() && !line.overlong()) {
-        continue;
+      Columns named = line.overlong() ? null : Columns.namedBy(line, lines, index);
+      if (named != null && !named.mayBeProse()) {
+        return table(named, seen);
+      } else if (named != null && unconfirmed.size() < LINES_TO_DECIDE) {
+        unconfirmed.add(0, named);
       }
-      Entries underHeader = mayBeHeader(line) ? underHeader(line, seen) : null;
-      if (underHeader != null) {
-        return underHeader;
-      }
-      if (line.isEmptyOrComment()) {
+      if (line.isEmptyOrComment() || line.isEmptyRow() || (index == 0 && isNumberOfCases(line))) {
+        // Any number of these may come before the first line that counts.
+        if (index == 0) {
+          lines.skip(1);
+          index--;
+        }
         continue;
       }
       seen.add(line);
-      Separator separator = line.overlong() ? null : separatorOfNumbers(line);
-      if (line.startsJson() || separator != null) {
-        lines.putBack(seen);
-        return separator == null
-            ? new JsonEntries(lines, defaults)
-            : withoutHeader(separator, seen);
-      }
-    }
-    lines.putBack(seen);
-    for (Separator separator : List.of(Separator.TAB, Separator.SEMICOLON, Separator.COMMA)) {
-      List<String> cells = seen.isEmpty() ? null : separator.split(seen.get(0).text());
-      if (cells != null && cells.size() > 1) {
-        refuseIfHeader(seen.get(0), separator);
-        return new TableEntries(lines, separator, TableEntries.NO_HEADER, defaults);
-      }
-    }
-    return new TableEntries(lines, Separator.BLANKS, TableEntries.NO_HEADER, defaults);
-  }
-
-  private static boolean mayBeHeader(Line line) {
-    return !line.overlong()
-        && !line.startsJson()
-        && (!line.isEmptyOrComment() || ROW_NUMBER_COLUMN.matcher(line.text()).lookingAt());
-  }
-
-  /** Returns the table below this line, if it names the columns n and k. */
-  private @Nullable Entries underHeader(Line line, List<Line> above) throws IOException {
-    String lowered = line.text().toLowerCase(Locale.ROOT);
-    if (lowered.indexOf('n') < 0 || lowered.indexOf('k') < 0) {
-      return null;
-    }
-    for (Separator separator :
-        List.of(
-            Separator.TAB, Separator.SEMICOLON, Separator.COMMA, Separator.BAR, Separator.BLANKS)) {
-      List<String> names = requireNonNullElse(separator.split(line.text()), List.<String>of());
-      List<Field> fields =
-          names.stream().flatMap(name -> Stream.ofNullable(TableEntries.fieldOf(name))).toList();
-      // Words apart could as well be a title that speaks of n and k.
-      if (fields.contains(Field.N)
-          && fields.contains(Field.K)
-          && (separator != Separator.BLANKS || fields.size() == names.size())) {
-        if (Set.copyOf(fields).size() < fields.size()) {
-          throw new UnreadableFileException(
-              line.number(), "the header names a column twice; keep one");
+      for (Columns columns : unconfirmed) {
+        Columns confirmed = columns.confirmedBy(line);
+        if (confirmed != null) {
+          return table(confirmed, seen);
         }
-        warnOfSkipped(line, names, above);
-        return new TableEntries(lines, separator, names, defaults);
       }
+      Separator ofQuery = separator(line, cells -> SheetNumbers.areAt(cells, 0, 1));
+      if (ofQuery != null) {
+        separator = ofQuery;
+        break;
+      }
+      separator = requireNonNullElse(separator(line, QueryFile::isRow), separator);
     }
-    return null;
+    for (int i = 1; i < seen.size(); i++) {
+      refuseIfHeader(seen.get(i - 1), separator.split(seen.get(i).text()), separator);
+    }
+    return table(new Columns(List.of("n", "k", "variant"), separator, 0, 0), seen);
   }
 
-  private void warnOfSkipped(Line header, List<String> names, List<Line> above) {
-    if (!above.isEmpty()) {
-      warnings.warn(
-          above.get(0).number(),
-          "ignoring what stands above the header on line " + header.number());
-    }
-    List<String> extra =
-        names.stream()
-            .map(TableEntries::trim)
-            .filter(name -> !name.isEmpty() && TableEntries.fieldOf(name) == null)
-            .map(Text::quote)
-            .toList();
-    if (!extra.isEmpty()) {
-      warnings.warn(
-          header.number(),
-          "ignoring the column" + (extra.size() > 1 ? "s " : " ") + String.join(", ", extra));
-    }
+  /** Notes a lone number, unless the file ends or another one follows, as when k is missing. */
+  private boolean isNumberOfCases(Line line) throws IOException {
+    Line next = numberOfCases == null && line.text().matches(LONE_NUMBER) ? lines.peek(1) : null;
+    numberOfCases = next == null || next.text().matches(LONE_NUMBER) ? numberOfCases : line;
+    return line.equals(numberOfCases);
   }
 
-  private Entries withoutHeader(Separator separator, List<Line> seen) throws IOException {
-    if (seen.size() > 1) {
-      refuseIfHeader(
-          seen.get(seen.size() - 2), separator == Separator.BLANKS ? Separator.TAB : separator);
-    }
-    return new TableEntries(lines, separator, TableEntries.NO_HEADER, defaults);
-  }
-
-  /** Under a header that we do not know, the first two columns need not be n and k. */
-  private static void refuseIfHeader(Line line, Separator separator) throws IOException {
-    List<String> cells = requireNonNullElse(separator.split(line.text()), List.<String>of());
-    if (cells.stream().filter(cell -> !cell.isBlank()).count() > 1
-        && cells.stream().noneMatch(SheetNumbers::isNumber)) {
-      throw new UnreadableFileException(
-          line.number(),
-          "the header " + Text.quote(line.text()) + " lacks the column n or k; name them so");
-    }
-  }
-
-  private static @Nullable Separator separatorOfNumbers(Line line) throws IOException {
+  private static void refuseIfHeader(Line line, List<String> row, Separator ofRow)
+      throws IOException {
     for (Separator separator : Separator.values()) {
-      List<String> cells = separator.split(line.text());
-      if (cells != null
-          && cells.size() > 1
-          && SheetNumbers.isNumber(cells.get(0))
-          && SheetNumbers.isNumber(cells.get(1))) {
-        return separator;
+      List<String> cells = filled(separator.split(line.text()));
+      boolean asMany = cells.size() == filled(row).size();
+      // A title has blanks too, so those count only between as many words as the row has.
+      boolean isLikeRow =
+          separator == Separator.BLANKS
+              ? asMany && ofRow == separator
+              : asMany || separator == (ofRow == Separator.BLANKS ? Separator.TAB : ofRow);
+      if (isRow(row) && isLikeRow && cells.size() > 1 && !isRow(cells)) {
+        String advice = " lacks the column n or k; name them so, or start a title with #";
+        throw new UnreadableFileException(
+            line.number(), "the header " + Text.quote(line.text()) + advice);
       }
     }
-    return null;
+  }
+
+  private Entries table(Columns columns, List<Line> seen) throws IOException {
+    if (columns.lines() > 0) {
+      lines.skip((int) (columns.line() - requireNonNull(lines.peek(0)).number()) + columns.lines());
+      if (!seen.isEmpty() && seen.get(0).number() < columns.line()) {
+        warnings.warn(
+            seen.get(0).number(),
+            "ignoring what stands above the header on line " + columns.line());
+      }
+    }
+    return new TableEntries(lines, columns, settings, warnings);
+  }
+
+  /** Blanks come first, since they also take the rows that have tabs. */
+  private static @Nullable Separator separator(Line row, Predicate<List<String>> fits) {
+    return Stream.concat(Stream.of(Separator.BLANKS), Stream.of(Separator.values()))
+        .filter(separator -> !row.overlong() && fits.test(separator.split(row.text())))
+        .findFirst()
+        .orElse(null);
+  }
+
+  private static List<String> filled(List<String> cells) {
+    return cells.stream().filter(cell -> !cell.isBlank()).toList();
+  }
+
+  private static boolean isRow(List<String> cells) {
+    return cells.size() > 1 && cells.stream().anyMatch(SheetNumbers::isNumber);
   }
 
   /** Bytes of an unknown encoding do no harm in a title or in a column that is ignored. */
-  private static boolean showsUndecodableText(Decoded decoded) {
+  private static boolean showsUndecodableText(Entry entry) {
     String shown =
-        decoded instanceof Decoded.Invalid invalid
+        entry.decoded() instanceof Decoded.Invalid invalid
             ? invalid.id() + invalid.message()
-            : ((Decoded.Valid) decoded).query().id();
-    return shown != null && shown.contains(Encodings.UNDECODABLE);
+            : ((Decoded.Valid) entry.decoded()).query().id() + entry.key();
+    return shown.contains(Lines.UNDECODABLE);
   }
 }

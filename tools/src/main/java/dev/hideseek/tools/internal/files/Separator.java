@@ -1,68 +1,90 @@
 package dev.hideseek.tools.internal.files;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.dataformat.csv.CsvFactory;
 import com.fasterxml.jackson.dataformat.csv.CsvParser;
 import com.fasterxml.jackson.dataformat.csv.CsvSchema;
+import dev.hideseek.schemas.internal.Limits;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** What stands between the cells of a row, in the order in which to try them. */
+/** What stands between the cells of a row, in the order in which to try them on a header. */
 enum Separator {
-  BLANKS(' '),
   TAB('\t'),
   SEMICOLON(';'),
   COMMA(','),
-  BAR('|');
+  BAR('|'),
+  BLANKS(' ');
 
-  private static final Pattern RUN_OF_BLANKS = Pattern.compile("\\h+");
+  /** A quoted cell may span this many lines, so that a stray quote costs only its own. */
+  private static final int LINES_IN_A_ROW = 100;
 
-  private final char character;
+  private static final CsvFactory CSV = new CsvFactory();
+  private static final Pattern WORD = Pattern.compile("\"([^\"]*+)\"(?!\\H)|\\H++");
+
+  @SuppressWarnings("ImmutableEnumChecker") // A CsvSchema never changes.
+  private final CsvSchema schema;
 
   Separator(char character) {
-    this.character = character;
+    schema = CsvSchema.emptySchema().withColumnSeparator(character);
   }
 
-  /** Returns the cells, or null if a quote is left open or is misplaced. */
-  @Nullable List<String> split(String row) throws IOException {
-    return this == BLANKS ? words(row) : Csv.split(row, character);
-  }
-
-  /** Where tabs alone part the words, each counts, so that an empty cell cannot shift the rest. */
-  private static List<String> words(String row) {
-    if (row.indexOf('\t') >= 0) {
-      List<String> cells = Stream.of(row.split("\t")).map(String::strip).toList();
-      if (cells.stream().noneMatch(cell -> RUN_OF_BLANKS.matcher(cell).find())) {
-        return cells;
-      }
+  /** Returns the cells, or none if a quote is left open or is misplaced. */
+  List<String> split(String row) {
+    if (this == BLANKS) {
+      // Where tabs alone part the words, each counts, so that an empty cell cannot shift the rest.
+      List<String> cells = row.contains("\t") ? TAB.split(row) : List.of();
+      return !cells.isEmpty() && cells.stream().allMatch(cell -> words(cell).size() < 2)
+          ? cells.stream().map(String::strip).toList()
+          : words(row);
     }
-    return RUN_OF_BLANKS.splitAsStream(row).filter(cell -> !cell.isEmpty()).toList();
-  }
-
-  /** Apart, so that lines of plain numbers do not wait for Jackson to load. */
-  private static final class Csv {
-    private static final CsvFactory FACTORY = new CsvFactory();
-
-    static @Nullable List<String> split(String row, char separator) throws IOException {
-      List<String> cells = new ArrayList<>();
-      try (CsvParser parser = FACTORY.createParser(row)) {
-        parser.setSchema(CsvSchema.emptySchema().withColumnSeparator(separator));
-        // Trimming would swallow the tab after an empty cell.
-        parser.configure(CsvParser.Feature.TRIM_SPACES, separator != '\t');
-        for (JsonToken token; (token = parser.nextToken()) != null; ) {
-          if (token.isScalarValue()) {
-            cells.add(parser.getText());
-          }
+    List<String> cells = new ArrayList<>();
+    try (CsvParser parser = CSV.createParser(row)) {
+      parser.setSchema(schema);
+      // Trimming would swallow the tab after an empty cell.
+      parser.configure(CsvParser.Feature.TRIM_SPACES, this != TAB);
+      for (JsonToken token; (token = parser.nextToken()) != null; ) {
+        if (token.isScalarValue()) {
+          cells.add(parser.getText());
         }
-        return cells;
-      } catch (JsonProcessingException e) {
-        return null;
       }
+      return cells;
+    } catch (IOException misplacedQuote) {
+      return List.of();
     }
+  }
+
+  /** Splits the unread line at this index, with the lines in which a quoted cell of it goes on. */
+  Row split(Lines lines, int index) throws IOException {
+    String text = requireNonNull(lines.peek(index)).text();
+    List<String> cells = split(text);
+    int span = 1;
+    for (Line line;
+        cells.isEmpty()
+            && text.contains("\"")
+            && span <= LINES_IN_A_ROW
+            && text.length() < Limits.VALUE_BYTES
+            && (line = lines.peek(index + span)) != null;
+        span++) {
+      text = text + "\n" + line.text();
+      cells = line.text().contains("\"") && !line.overlong() ? split(text) : cells;
+    }
+    return new Row(cells, cells.isEmpty() ? 1 : span);
+  }
+
+  record Row(List<String> cells, int lines) {}
+
+  private static List<String> words(String text) {
+    List<String> words = new ArrayList<>();
+    for (Matcher word = WORD.matcher(text); word.find(); ) {
+      words.add(requireNonNullElse(word.group(1), word.group()));
+    }
+    return words;
   }
 }

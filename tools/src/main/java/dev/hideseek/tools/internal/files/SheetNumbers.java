@@ -1,6 +1,7 @@
 package dev.hideseek.tools.internal.files;
 
 import dev.hideseek.schemas.internal.WholeNumbers;
+import java.util.List;
 import java.util.regex.Pattern;
 
 /** Numbers as spreadsheets write them. */
@@ -39,12 +40,13 @@ final class SheetNumbers {
     return WholeNumbers.position(plain(cell.strip())) != WholeNumbers.NOT_A_NUMBER;
   }
 
-  private static boolean isDigits(String cell) {
-    for (int i = 0; i < cell.length(); i++) {
-      if (cell.charAt(i) < '0' || cell.charAt(i) > '9') {
-        return false;
-      }
-    }
-    return true;
+  static boolean areAt(List<String> cells, int first, int second) {
+    return cells.size() > Math.max(first, second)
+        && isNumber(cells.get(first))
+        && isNumber(cells.get(second));
+  }
+
+  static boolean isDigits(String cell) {
+    return cell.chars().allMatch(c -> c >= '0' && c <= '9');
   }
 }

@@ -5,132 +5,126 @@ import dev.hideseek.schemas.internal.Decoded;
 import dev.hideseek.schemas.internal.Defaults;
 import dev.hideseek.schemas.internal.Draft;
 import dev.hideseek.schemas.internal.Field;
-import dev.hideseek.schemas.internal.Limits;
 import dev.hideseek.schemas.internal.Text;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads CSV, TSV and lines of {@code N K [variant]}: one query a row. */
 final class TableEntries implements Entries {
-  static final List<String> NO_HEADER = List.of("n", "k", "variant");
-
-  /** A quoted cell may span this many lines, so that a stray quote costs only its own. */
-  private static final int LINES_IN_A_ROW = 100;
+  /** What R and databases write for no value. */
+  private static final Set<String> NULL_MARKERS = Set.of("NA", "NULL", "\\N");
 
   private static final Pattern OUTER_BLANKS = Pattern.compile("^\\h++|(?<!\\h)\\h++$");
 
   private final Lines lines;
-  private final Separator separator;
-  private final List<String> header;
-  private final List<Optional<Field>> fields;
+  private final Columns columns;
+  private final List<@Nullable Field> fields;
+  private final int keyColumn;
   private final Defaults defaults;
   private final Draft draft = new Draft();
 
-  TableEntries(Lines lines, Separator separator, List<String> header, Defaults defaults) {
+  TableEntries(
+      Lines lines, Columns columns, QueryFile.Settings settings, QueryFile.Warnings warnings)
+      throws UnreadableFileException {
     this.lines = lines;
-    this.separator = separator;
-    this.header = header;
-    this.fields = header.stream().map(name -> Optional.ofNullable(fieldOf(name))).toList();
-    this.defaults = defaults;
+    this.columns = columns;
+    this.defaults = settings.defaults();
+    fields = columns.fields();
+    String keyField = settings.keyField();
+    keyColumn = keyField == null ? -1 : columns.indexOf(keyField);
+    if (keyField != null && keyColumn < 0) {
+      throw new UnreadableFileException(
+          Math.max(1, columns.line()), "--key-field names none of the columns " + names());
+    }
+    List<String> ignored = new ArrayList<>();
+    for (int column = 0; column < fields.size(); column++) {
+      String name = trim(columns.names().get(column));
+      if (fields.get(column) != null && fields.indexOf(fields.get(column)) < column) {
+        throw new UnreadableFileException(
+            columns.line(), "the header names a column twice; keep one");
+      } else if (fields.get(column) == null && column != keyColumn && !name.isEmpty()) {
+        ignored.add(Text.quote(name));
+      }
+    }
+    if (!ignored.isEmpty()) {
+      warnings.warn(
+          columns.line(),
+          "ignoring the column" + (ignored.size() > 1 ? "s " : " ") + String.join(", ", ignored));
+    }
   }
 
   @Override
   public @Nullable Entry next() throws IOException {
-    for (Line line; (line = lines.next()) != null; ) {
-      if (line.overlong()) {
-        return new Entry(line.number(), Line.TOO_LONG);
-      }
-      // Where the first column is free text, such as an id, it may start with a hash.
-      if (line.isEmptyOrComment() && (line.text().isBlank() || !mayStartWithText(line))) {
+    for (Line line; (line = lines.peek(0)) != null; ) {
+      if (line.overlong() || (line.isEmptyOrComment() && !isRowThatStartsWithHash(line))) {
+        lines.skip(1);
+        if (line.overlong()) {
+          return new Entry(line.number(), Line.TOO_LARGE);
+        }
         continue;
       }
-      List<String> cells = row(line);
-      if (cells == null) {
+      Separator.Row row = columns.separator().split(lines, 0);
+      lines.skip(row.lines());
+      List<String> cells = row.cells();
+      if (cells.isEmpty() && line.text().contains("\"")) {
         return new Entry(
             line.number(), malformed("a quote is left open, or text follows a closing quote"));
       }
-      if (!cells.stream().allMatch(String::isBlank) && !cells.equals(header)) {
-        return new Entry(line.number(), query(cells));
+      if (!cells.stream().allMatch(String::isBlank) && !cells.equals(columns.names())) {
+        String key = keyColumn >= 0 && keyColumn < cells.size() ? cells.get(keyColumn) : "";
+        return new Entry(line.number(), query(cells), key.isEmpty() ? null : key);
       }
     }
     return null;
   }
 
-  /** People write headers as words, such as "Path Format". */
-  static @Nullable Field fieldOf(String columnName) {
-    return Field.named(trim(columnName).replace(" ", ""));
-  }
-
-  static String trim(String cell) {
-    boolean plain =
-        cell.isEmpty()
-            || (Character.isLetterOrDigit(cell.charAt(0))
-                && Character.isLetterOrDigit(cell.charAt(cell.length() - 1)));
-    return plain ? cell : OUTER_BLANKS.matcher(cell).replaceAll("");
-  }
-
-  private boolean mayStartWithText(Line line) throws IOException {
-    List<String> cells = separator.split(line.text());
-    return fields.get(0).filter(field -> field != Field.ID).isEmpty()
-        && (cells == null || cells.size() > 1);
-  }
-
-  private @Nullable List<String> row(Line first) throws IOException {
-    List<String> cells = separator.split(first.text());
-    if (cells != null) {
-      return cells;
-    }
-    StringBuilder text = new StringBuilder(first.text());
-    List<Line> borrowed = new ArrayList<>();
-    for (Line line;
-        borrowed.size() < LINES_IN_A_ROW
-            && text.length() < Limits.VALUE_BYTES
-            && (line = lines.next()) != null; ) {
-      borrowed.add(line);
-      text.append('\n').append(line.text());
-      if (line.text().contains("\"") && !line.overlong()) {
-        cells = separator.split(text.toString());
-        if (cells != null) {
-          return cells;
-        }
-      }
-    }
-    lines.putBack(borrowed);
-    return null;
+  /** Where the first column is free text, such as an id, a row may start as a comment does. */
+  private boolean isRowThatStartsWithHash(Line line) {
+    Field first = fields.get(0);
+    return (first == null || first == Field.ID || first == Field.MONGO_ID)
+        && columns.lines() > 0
+        && columns.separator().split(line.text()).size() != 1;
   }
 
   private Decoded query(List<String> cells) {
     if (cells.size() > fields.size()
         && !cells.subList(fields.size(), cells.size()).stream().allMatch(String::isBlank)) {
+      String advice = "; name more in a header, or quote a value that holds a separator";
       return malformed(
-          "the line has "
-              + cells.size()
-              + " values, but the columns are "
-              + Text.excerpt(String.join(", ", header), 200)
-              + "; name more in a header, or quote a value that holds a separator");
+          "the line has " + cells.size() + " values, but the columns are " + names() + advice);
     }
     draft.clear();
     for (int column = 0; column < Math.min(cells.size(), fields.size()); column++) {
-      Field field = fields.get(column).orElse(null);
+      Field field = fields.get(column);
       String cell = trim(cells.get(column));
       if (field == null || cell.isEmpty()) {
         continue;
       }
-      if ((field == Field.N || field == Field.K) && SheetNumbers.isAmbiguous(cell, separator)) {
+      if (field == Field.ID || field == Field.MONGO_ID) {
+        draft.set(field, cells.get(column));
+      } else if (field != Field.N && field != Field.K) {
+        draft.set(field, NULL_MARKERS.contains(cell) ? "" : SheetNumbers.plain(cell));
+      } else if (SheetNumbers.isAmbiguous(cell, columns.separator())) {
+        String doubt = ", which could have decimals or thousands; write it with digits alone";
         return new Decoded.Invalid(
-            ErrorCode.INVALID_FIELD,
-            field.label()
-                + " is "
-                + Text.quote(cell)
-                + ", which could have decimals or thousands; write it with digits alone");
+            ErrorCode.INVALID_FIELD, field.label() + " is " + Text.quote(cell) + doubt);
+      } else {
+        draft.set(field, SheetNumbers.plain(cell));
       }
-      draft.set(field, field == Field.ID ? cells.get(column) : SheetNumbers.plain(cell));
     }
     return draft.validate(defaults);
+  }
+
+  private String names() {
+    return Text.excerpt(String.join(", ", columns.names()), 200);
+  }
+
+  private static String trim(String cell) {
+    return SheetNumbers.isDigits(cell) ? cell : OUTER_BLANKS.matcher(cell).replaceAll("");
   }
 
   private static Decoded malformed(String message) {

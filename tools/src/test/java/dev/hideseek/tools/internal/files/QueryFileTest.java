@@ -22,6 +22,8 @@ class QueryFileTest {
       List.of("5 17 standard", "5 17 free-teleport", "1000 12345 standard");
 
   private final List<String> warnings = new ArrayList<>();
+  private Charset encoding;
+  private String keyField;
 
   @ParameterizedTest
   @ValueSource(
@@ -69,10 +71,103 @@ class QueryFileTest {
         "# a comment\nn k\n5 17\n# another\n1000 12345",
         "From n to k\n\"n\"\t\"k\"\n\"5\"\t\"17\"\n1000\t12345",
         "note,n,k\n\"two\nlines\",5,17\nnote,n,k\n#2 is 5\" long,1000,12345",
+        "# k,n\n17,5\n12345,1000",
+        "# k, n\n# written on Monday\n1.7e+01 5.0e+00\n12345 1000",
+        "#Version: 1.0\n#Fields: k n\n17 5\n12345 1000",
+        "#id,n,k\na,5,17\n# a, b\nb,1000,12345",
+        "# k n variant\n17 5\n12345 1000",
+        "# n k\n5 17 1697\n1000 12345",
+        "# k is the target and n the start\n5 17\n1000 12345",
+        "case k n note\n1 17 5\n2 12345 1000 x",
+        "name n k\na 5 17\nb 1000 12345",
+        "\"k\" \"n\" \"variant\"\n17 5 \"standard\"\n12345 1000 NA",
+        "'k','n'\n17,5\n12345,1000",
+        "n,k,variant,pathFormat\n5,17,NULL,\\N\n1000,12345,NA,NA",
+        "id,\"my\nnote\",k,n\na,,17,5\nb,,12345,1000",
+        "_id,id,n,k\nx,a,5,17\ny,b,1000,12345",
+        "2\n5 17\n1000 12345",
+        "\"{\\\"n\\\":5,\\\"k\\\":17}\"\n{\"op\":\"c\",\"after\":{\"n\":1000,\"k\":12345}}",
         "variant\tn\tk\n\t5\t17\n\t1000\t12345"
       })
   void otherLayoutsAreUnderstood(String text) throws IOException {
     assertThat(read(text)).containsExactly("5 17 standard", "1000 12345 standard");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "target start\n17 5",
+        "\"target\" \"start\"\n17 5",
+        "target,start\n17 5",
+        "target\tstart\tnote\n17\t5",
+        "target,start\n,\n17,5",
+        "target start\nfive 5\n17 5",
+        "target start\n# a comment\n17 5",
+        "2\ntarget start\n17 5",
+        "A title\nname start target\na 5 17"
+      })
+  void columnsAreNotGuessedUnderALineThatMayNameThem(String text) {
+    assertThatThrownBy(() -> read(text)).hasMessageContaining("lacks the column n or k");
+  }
+
+  @Test
+  void aTitleAboveBareRowsCostsOnlyItself() throws IOException {
+    for (String text : List.of("From n to k\n5 17", "My queries\n5,17", "Queries,,\n5,17,1697")) {
+      assertThat(read(text)).hasSize(2).endsWith("5 17 standard");
+    }
+  }
+
+  @Test
+  void aWrongNumberOfCasesDrawsAWarning() throws IOException {
+    assertThat(read("2\n5 17\n5 x")).containsExactly("5 17 standard", "3: invalid-field");
+    assertThat(read("5\n17")).containsExactly("1: missing-field", "2: missing-field");
+    assertThat(warnings).isEmpty();
+    assertThat(read("3\n5 17")).containsExactly("5 17 standard");
+    assertThat(warnings).containsExactly("1: this is not the number of queries, which is 1");
+  }
+
+  @Test
+  void anArrayThatHoldsNoQueriesIsOneRejection() throws IOException {
+    assertThat(read("[5,17]\n{\"n\":1,\"k\":2}\n[[1,2],[3,4]]"))
+        .containsExactly("1: malformed", "1 2 standard", "3: malformed");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 50_000})
+  void anArrayInsideAnObjectIsNamed(int size) throws IOException {
+    String queries = String.join(",", Collections.nCopies(size, "{\"n\":1,\"k\":2}"));
+    QueryFile file =
+        new QueryFile(
+            new ByteArrayInputStream(("{\"queries\":[" + queries + "]}").getBytes(UTF_8)),
+            new QueryFile.Settings(Defaults.OF_EVENTS, null, null),
+            (line, message) -> {});
+    assertThat(((Decoded.Invalid) file.next().decoded()).message()).contains("array \"queries\"");
+    assertThat(file.next()).isNull();
+  }
+
+  @Test
+  void keysComeFromAColumnOrAField() throws IOException {
+    keyField = "customer_id";
+    assertThat(read("Customer ID,n,k\nacme,1,2")).containsExactly("1 2 standard key acme");
+    assertThat(
+            read(
+                """
+                {"n":1,"k":2,"customerId":7}
+                {"customerId":"outer","specversion":"1.0","data":{"n":1,"k":2}}
+                """))
+        .containsExactly("1 2 standard key 7", "1 2 standard key outer");
+    assertThat(warnings).isEmpty();
+    assertThat(read("{\"n\":1,\"k\":2}\n{\"n\":1,\"k\":2,\"customerId\":null}"))
+        .containsExactly("1 2 standard", "1 2 standard");
+    assertThatThrownBy(() -> read("who,n,k\na,1,2")).hasMessageContaining("columns who, n, k");
+  }
+
+  @Test
+  void aNamedEncodingIsUsed() throws IOException {
+    keyField = "id";
+    assertThat(read("id,n,k\n\ufffd,1,2")).containsExactly("1 2 standard key \ufffd");
+    encoding = Charset.forName("MS949");
+    assertThat(read("id,n,k\n치킨,1,2".getBytes(encoding))).containsExactly("1 2 standard key 치킨");
   }
 
   @Test
@@ -156,13 +251,18 @@ class QueryFileTest {
     QueryFile file =
         new QueryFile(
             new ByteArrayInputStream(bytes),
-            Defaults.OF_EVENTS,
+            new QueryFile.Settings(Defaults.OF_EVENTS, encoding, keyField),
             (line, message) -> warnings.add(line + ": " + message));
     List<String> found = new ArrayList<>();
     for (Entry entry; (entry = file.next()) != null; ) {
       found.add(
           entry.decoded() instanceof Decoded.Valid valid
-              ? valid.query().n() + " " + valid.query().k() + " " + valid.query().variant().label()
+              ? valid.query().n()
+                  + " "
+                  + valid.query().k()
+                  + " "
+                  + valid.query().variant().label()
+                  + (entry.key() == null ? "" : " key " + entry.key())
               : entry.line() + ": " + ((Decoded.Invalid) entry.decoded()).code().label());
     }
     return found;

@@ -1,0 +1,76 @@
+package dev.hideseek.tools.internal.files;
+
+import dev.hideseek.schemas.internal.Field;
+import java.io.IOException;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The names of a table's columns.
+ *
+ * @param line where the header starts; 0 if there is none
+ * @param lines how many lines it takes; 0 if there is none, or it is a comment
+ */
+record Columns(List<String> names, Separator separator, long line, int lines) {
+  /** A hash that stands alone in the first cell names a column of row numbers. */
+  private static final Pattern COMMENT_MARK =
+      Pattern.compile("(?i)\\s*+(#++(?! *[\\t;,|])|//)\\s*+(fields:\\s*+)?");
+
+  /** Returns the columns if this line names n and k, with any separator and quoting. */
+  static @Nullable Columns namedBy(Line line, Lines lines, int index) throws IOException {
+    Matcher mark = COMMENT_MARK.matcher(line.text());
+    for (Separator separator : Separator.values()) {
+      Columns columns;
+      if (mark.lookingAt()) {
+        columns =
+            new Columns(
+                separator.split(line.text().substring(mark.end())), separator, line.number(), 0);
+      } else {
+        Separator.Row row = separator.split(lines, index);
+        columns = new Columns(row.cells(), separator, line.number(), row.lines());
+      }
+      if (columns.indexOf("n") >= 0 && columns.indexOf("k") >= 0) {
+        return columns;
+      }
+    }
+    return null;
+  }
+
+  int indexOf(String name) {
+    return names.stream().map(Columns::normalize).toList().indexOf(normalize(name));
+  }
+
+  /** Returns the field of each column, or null for a column that is not one of a query's. */
+  List<@Nullable Field> fields() {
+    return names.stream().<@Nullable Field>map(name -> Field.named(normalize(name))).toList();
+  }
+
+  /** A comment, or words among which are n and k, may be only a sentence about them. */
+  boolean mayBeProse() {
+    return lines == 0 || (separator == Separator.BLANKS && fields().contains(null));
+  }
+
+  /** Returns these columns with the row's separator, if the row shows them to be its header. */
+  @Nullable Columns confirmedBy(Line row) {
+    int n = indexOf("n");
+    int k = indexOf("k");
+    for (Separator ofRow : Separator.values()) {
+      List<String> cells = ofRow.split(row.text());
+      boolean isRow = SheetNumbers.areAt(cells, n, k) || SheetNumbers.areAt(cells, 0, 1);
+      boolean fillsWords = lines > 0 && ofRow == Separator.BLANKS && cells.size() > Math.max(n, k);
+      // To pass over a line that puts k first would swap the two, however many cells it has.
+      boolean kFirst = k < n && (lines > 0 || n == 1);
+      if (isRow && (cells.size() == names.size() || fillsWords || kFirst)) {
+        return new Columns(names, ofRow, line, lines);
+      }
+    }
+    return null;
+  }
+
+  /** People write names as words, such as "Path Format". */
+  private static String normalize(String name) {
+    return Field.normalize(name.replaceAll("[\\h\\v']", ""));
+  }
+}
