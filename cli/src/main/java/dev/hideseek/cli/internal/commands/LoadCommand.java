@@ -1,30 +1,44 @@
 package dev.hideseek.cli.internal.commands;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.hideseek.cli.internal.io.ReportFile;
 import dev.hideseek.cli.internal.options.BaseCommand;
+import dev.hideseek.cli.internal.options.Excludes;
 import dev.hideseek.cli.internal.options.KafkaOptions;
 import dev.hideseek.cli.internal.options.Ranges;
+import dev.hideseek.cli.internal.options.ScheduleOptions;
+import dev.hideseek.cli.internal.options.TrafficOptions;
 import dev.hideseek.cli.internal.process.CommandFailure;
 import dev.hideseek.cli.internal.process.Exit;
+import dev.hideseek.cli.internal.process.Interruption;
+import dev.hideseek.cli.internal.process.Lifetime;
+import dev.hideseek.cli.internal.process.Terminal;
 import dev.hideseek.cli.internal.service.LocalPipeline;
 import dev.hideseek.cluster.internal.Connection;
 import dev.hideseek.producer.HideseekClient;
 import dev.hideseek.schemas.Query;
-import dev.hideseek.tools.internal.load.HtmlReport;
 import dev.hideseek.tools.internal.load.LoadPlan;
 import dev.hideseek.tools.internal.load.LoadReport;
 import dev.hideseek.tools.internal.load.LoadTest;
 import dev.hideseek.tools.internal.load.MaxRateSearch;
-import dev.hideseek.tools.internal.load.Workload;
+import dev.hideseek.tools.internal.load.Schedule;
+import dev.hideseek.tools.internal.load.Traffic;
+import dev.hideseek.tools.internal.load.Words;
+import dev.hideseek.tools.internal.load.report.Baseline;
+import dev.hideseek.tools.internal.load.report.HtmlReport;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.function.LongFunction;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** {@code hideseek load}. */
 @Command(
@@ -32,147 +46,187 @@ import picocli.CommandLine.Option;
     header = "Run a load test that checks every answer.",
     footer = {
       "  hideseek load --local --throughput 5000 --duration 20s --html report.html",
-      "  hideseek load --find-max --max-p99 200ms --duration 15s"
+      "  hideseek load --payload-file queries.csv --stages 30s:1000,0s:9000,5s:9000,0s:1000,30s:1000",
+      "  hideseek load --find-max --max-p99 200ms --max-throughput 50000 --duration 15s"
     })
 public final class LoadCommand extends BaseCommand {
-  @Option(
-      names = "--throughput",
-      paramLabel = "RATE",
-      order = 1,
-      description = "Queries a second; -1 is no limit. Default: 1000.")
-  private int throughput = 1000;
-
-  @Option(
-      names = "--duration",
-      paramLabel = "DURATION",
-      order = 2,
-      description = "How long to send. Default: 30s.")
-  private @Nullable Duration duration;
-
-  @Option(
-      names = "--num-records",
-      paramLabel = "COUNT",
-      order = 3,
-      description = "How many to send, in place of --duration.")
-  private @Nullable Integer records;
+  @Mixin private ScheduleOptions schedule;
 
   @Option(
       names = "--warmup",
       paramLabel = "DURATION",
-      order = 4,
+      order = 5,
       description = "The first part of the run, which is checked but not timed. Default: 5s.")
   private Duration warmup = Duration.ofSeconds(5);
 
-  @Option(
-      names = "--workload",
-      paramLabel = "NAME",
-      order = 5,
-      description = "short (default), compact or long.")
-  private Workload workload = Workload.SHORT;
-
-  @Option(
-      names = "--keys",
-      paramLabel = "COUNT",
-      order = 6,
-      description = "How many distinct keys. Default: none.")
-  private int keys;
-
-  @Option(
-      names = "--seed",
-      paramLabel = "NUMBER",
-      order = 7,
-      description = "The same seed sends the same queries. Default: 1.")
-  private long seed = 1;
+  @Mixin private TrafficOptions traffic;
 
   @Option(
       names = "--max-p99",
       paramLabel = "DURATION",
-      order = 8,
+      order = 40,
       description = "Fail if the 99th percentile of latency is higher.")
   private @Nullable Duration maxP99;
 
   @Option(
       names = "--find-max",
-      order = 9,
+      order = 41,
       description = "Search, from --throughput on, for the highest rate that holds --max-p99.")
+  @Excludes("--stages")
   private boolean findMax;
 
   @Option(
+      names = "--max-throughput",
+      paramLabel = "RATE",
+      order = 42,
+      description = "The highest rate that --find-max may try.")
+  private @Nullable Integer maxThroughput;
+
+  @Option(
       names = "--local",
-      order = 10,
+      order = 43,
       description = "Start a throw-away broker and processor, and test those.")
   private boolean local;
 
   @Option(
       names = "--json",
       paramLabel = "FILE",
-      order = 11,
+      order = 44,
       description = "Write the report as JSON.")
   private @Nullable Path json;
 
   @Option(
       names = "--html",
       paramLabel = "FILE",
-      order = 12,
+      order = 45,
       description = "Write the report as a page that opens offline.")
   private @Nullable Path html;
 
+  @Option(
+      names = "--baseline",
+      paramLabel = "FILE",
+      order = 46,
+      description = "Show this run beside an earlier --json report.")
+  private @Nullable Path baselineFile;
+
   @Mixin private KafkaOptions kafka;
+  @Spec private CommandSpec command;
 
   @Override
   protected int run() throws Exception {
-    LoadPlan plan = plan();
     ReportFile jsonFile = new ReportFile(json);
     ReportFile htmlFile = new ReportFile(html);
+    refuseOverwriting(jsonFile, htmlFile);
+    Baseline baseline = baselineFile == null ? null : read(baselineFile);
+    int mostRate = mostRate();
+    int firstRate = schedule.firstRate(mostRate);
+    LoadPlan plan = plan(firstRate, mostRate);
     Connection connection = local ? startLocal() : kafka.connection();
-    LongFunction<LoadReport> runAt =
-        rate -> {
-          LoadReport report =
-              new LoadTest(connection, kafka.topics(), plan.atThroughput(rate), LoadSummary::print)
-                  .run();
-          LoadSummary.print(report);
-          return report;
-        };
-    LoadReport report = findMax ? MaxRateSearch.find(throughput, runAt) : runAt.apply(throughput);
-    if (findMax) {
-      LoadSummary.printSearch(report);
+    try (Interruption holdsBackTheExit = new Interruption()) {
+      LoadReport report =
+          findMax ? search(connection, plan, firstRate, mostRate) : runOnce(connection, plan);
+      LoadSummary.print(report, baseline);
+      jsonFile.writeJson(report);
+      htmlFile.write(HtmlReport.render(report, baseline));
+      return switch (report.verdict()) {
+        case LoadReport.PASS -> Exit.DONE;
+        case LoadReport.TOO_SLOW, LoadReport.GENERATOR_LIMITED -> Exit.TOO_SLOW;
+        // After an interruption, the signal has set the status already.
+        default -> Exit.FAULT_FOUND;
+      };
     }
-    jsonFile.writeJson(report);
-    htmlFile.write(HtmlReport.render(report));
-    return switch (report.verdict()) {
-      case LoadReport.PASS -> Exit.DONE;
-      case LoadReport.FAULT -> Exit.FAULT_FOUND;
-      default -> Exit.TOO_SLOW;
-    };
   }
 
-  private LoadPlan plan() {
-    if (throughput < 1 && throughput != LoadPlan.NO_LIMIT) {
-      throw CommandFailure.usage(
-          "--throughput is " + throughput + "; it must be 1 or more, or -1 for no limit");
+  private LoadReport search(Connection connection, LoadPlan plan, int firstRate, int mostRate) {
+    return MaxRateSearch.find(
+        firstRate,
+        mostRate,
+        rate -> {
+          LoadReport report = runOnce(connection, plan.atThroughput(rate));
+          LoadSummary.printStep(report);
+          return report;
+        });
+  }
+
+  private LoadReport runOnce(Connection connection, LoadPlan plan) {
+    LoadTest.Observer observer =
+        new LoadTest.Observer() {
+          @Override
+          public void onSecond(LoadReport.Second second) {
+            LoadSummary.print(second);
+          }
+
+          @Override
+          public boolean wantsToStop() {
+            return Lifetime.isEnding();
+          }
+        };
+    return new LoadTest(connection, kafka.topics(), plan, observer).run();
+  }
+
+  private int mostRate() {
+    if (!findMax && isGiven("--max-throughput")) {
+      throw CommandFailure.usage("--max-throughput needs --find-max");
     }
-    if (duration != null && (records != null || duration.isZero())) {
-      throw CommandFailure.usage(
-          records != null
-              ? "give --duration or --num-records, not both"
-              : "--duration must be more than 0");
-    }
-    if (findMax && (maxP99 == null || throughput == LoadPlan.NO_LIMIT)) {
+    return findMax && maxThroughput != null
+        ? Ranges.within("--max-throughput", maxThroughput, 1, Integer.MAX_VALUE)
+        : Integer.MAX_VALUE;
+  }
+
+  private LoadPlan plan(int firstRate, int mostRate) throws IOException {
+    if (findMax && (maxP99 == null || firstRate == LoadPlan.NO_LIMIT)) {
       throw CommandFailure.usage(
           "--find-max needs --max-p99, and a --throughput other than -1 to start from");
     }
-    return new LoadPlan(
-        workload,
-        throughput,
-        requireNonNullElse(duration, Duration.ofSeconds(30)),
-        records == null ? null : Ranges.within("--num-records", records, 1, Integer.MAX_VALUE),
-        warmup,
-        Ranges.within("--keys", keys, 0, Integer.MAX_VALUE),
-        seed,
-        maxP99);
+    if (firstRate > mostRate) {
+      throw CommandFailure.usage(
+          "--throughput is " + firstRate + ", above the --max-throughput of " + mostRate);
+    }
+    Map<String, Object> settings = new LinkedHashMap<>();
+    Schedule when = schedule.schedule(firstRate, settings);
+    settings.put("warmup", Words.duration(warmup));
+    settings.put("timeout", Words.duration(kafka.timeout()));
+    Traffic what = traffic.traffic(settings);
+    settings.put("maxP99", maxP99 == null ? null : Words.duration(maxP99));
+    settings.put("findMax", findMax);
+    settings.put("maxThroughput", findMax ? maxThroughput : null);
+    settings.put("local", local);
+    settings.values().removeIf(Objects::isNull);
+    return new LoadPlan(what, when, warmup, maxP99, settings);
+  }
+
+  /** {@code --json} may replace the baseline, as that is read first and is a report too. */
+  private void refuseOverwriting(ReportFile jsonFile, ReportFile htmlFile) throws IOException {
+    Path payload = traffic.payloadFile();
+    if (jsonFile.isAt(html)) {
+      throw CommandFailure.usage("--json and --html are both " + html + "; give each its own file");
+    }
+    if (htmlFile.isAt(baselineFile)) {
+      throw CommandFailure.usage("--html would overwrite the --baseline " + baselineFile);
+    }
+    if (payload != null
+        && Files.isRegularFile(payload)
+        && (jsonFile.isAt(payload) || htmlFile.isAt(payload))) {
+      throw CommandFailure.usage("a report would overwrite the --payload-file " + payload);
+    }
+  }
+
+  private static Baseline read(Path file) {
+    try (InputStream json = Files.newInputStream(file)) {
+      Baseline baseline = Baseline.read(json);
+      if (baseline == null) {
+        throw CommandFailure.usage("--baseline " + file + " is not a report of `load --json`");
+      }
+      return baseline;
+    } catch (IOException e) {
+      throw CommandFailure.ofFile("read", "the --baseline " + file, e);
+    }
   }
 
   private Connection startLocal() throws Exception {
+    if (isGiven("--bootstrap-server")) {
+      Terminal.note("hideseek: warning: --local ignores --bootstrap-server");
+    }
     LocalPipeline pipeline =
         new LocalPipeline(kafka.topics(), 4, kafka.timeout(), processor -> processor.threads(1));
     // A first answer shows that the processor is up, so its start is not measured.
@@ -180,5 +234,10 @@ public final class LoadCommand extends BaseCommand {
       client.ask(Query.of(5, 17)).get();
     }
     return pipeline.connection();
+  }
+
+  /** Tells a flag on the command line from one that the environment sets for many runs. */
+  private boolean isGiven(String flag) {
+    return command.commandLine().getParseResult().hasMatchedOption(flag);
   }
 }

@@ -1,8 +1,18 @@
 package dev.hideseek.cli.internal.commands;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.hideseek.cli.internal.process.Terminal;
 import dev.hideseek.tools.internal.load.LoadReport;
+import dev.hideseek.tools.internal.load.Words;
+import dev.hideseek.tools.internal.load.report.Baseline;
+import dev.hideseek.tools.internal.load.report.Count;
+import dev.hideseek.tools.internal.load.report.Table;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What a load test tells a person as it runs, and at its end. */
 final class LoadSummary {
@@ -13,29 +23,37 @@ final class LoadSummary {
     Terminal.note(
         String.format(
                 Locale.ROOT,
-                "%4d s  sent %,9d  answered %,9d",
+                "%4d s  sent %,9d  answered %,9d  backlog %,9d",
                 second.second(),
                 second.sent(),
-                second.answered())
-            + (second.answered() == 0
+                second.answered(),
+                second.backlog())
+            + (second.outcomes() == 0
                 ? ""
                 : String.format(
                     Locale.ROOT, "  p50 %,7.1f ms  p99 %,7.1f ms", latency.p50(), latency.p99())));
   }
 
-  static void print(LoadReport report) {
-    LoadReport.Latency latency = report.latencyMillis();
+  static void printStep(LoadReport report) {
     Terminal.note(
-        String.format(
-            Locale.ROOT,
-            "Sent %,d, answered %,d: unsent %,d, lost %,d, duplicates %,d, wrong %,d",
-            report.sent(),
-            report.answered(),
-            report.unsent(),
-            report.lost(),
-            report.duplicates(),
-            report.wrong()));
-    if (report.answered() > 0) {
+        "At "
+            + Words.count(report.targetThroughput())
+            + " a second: p99 "
+            + Words.millis(report.latencyMillis().p99())
+            + ", "
+            + report.verdict());
+  }
+
+  static void print(LoadReport report, @Nullable Baseline baseline) {
+    Table.allOf(report, baseline).forEach(LoadSummary::print);
+    Terminal.note("");
+    Terminal.note(
+        "Queries: "
+            + Count.allOf(report).stream()
+                .map(count -> count.name() + " " + Words.count(count.value()))
+                .collect(joining(", ")));
+    LoadReport.Latency latency = report.latencyMillis();
+    if (report.answered() + report.rejected() > 0) {
       Terminal.note(
           String.format(
               Locale.ROOT,
@@ -50,24 +68,23 @@ final class LoadSummary {
     Terminal.note("Verdict: " + report.verdict());
   }
 
-  static void printSearch(LoadReport best) {
-    for (LoadReport.Step step : best.steps()) {
-      Terminal.note(
-          String.format(
-              Locale.ROOT,
-              "%,11d a second  p99 %,9.1f ms  %s",
-              step.targetThroughput(),
-              step.p99Millis(),
-              step.verdict()));
+  private static void print(Table table) {
+    List<List<String>> rows =
+        Stream.concat(Stream.of(table.header()), table.rows().stream()).toList();
+    int[] widths = new int[table.header().size()];
+    for (List<String> row : rows) {
+      Arrays.setAll(widths, column -> Math.max(widths[column], row.get(column).length()));
     }
-    Terminal.note(
-        switch (best.verdict()) {
-          case LoadReport.PASS ->
-              "The highest rate that holds --max-p99 is "
-                  + Terminal.count(best.targetThroughput())
-                  + " a second";
-          case LoadReport.FAULT -> "The search ended at a fault";
-          default -> "No rate that was tried holds --max-p99";
-        });
+    Terminal.note("");
+    Terminal.note(table.title());
+    for (List<String> row : rows) {
+      StringBuilder line = new StringBuilder();
+      for (int column = 0; column < widths.length; column++) {
+        String cell = row.get(column);
+        String padding = " ".repeat(widths[column] - cell.length());
+        line.append("  ").append(column == 0 ? cell + padding : padding + cell);
+      }
+      Terminal.note(line.toString().stripTrailing());
+    }
   }
 }

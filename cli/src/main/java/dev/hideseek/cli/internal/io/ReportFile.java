@@ -35,6 +35,15 @@ public final class ReportFile {
     }
   }
 
+  /** Tells whether writing this report would go to the same place as the other path names. */
+  public boolean isAt(@Nullable Path other) throws IOException {
+    return path != null
+        && other != null
+        && (Files.exists(path) && Files.exists(other)
+            ? Files.isRegularFile(path) && Files.isSameFile(path, other)
+            : path.toAbsolutePath().normalize().equals(other.toAbsolutePath().normalize()));
+  }
+
   public void writeJson(Object report) throws IOException {
     if (path != null) {
       write(new ObjectMapper().writerWithDefaultPrettyPrinter().writeValueAsString(report) + "\n");
@@ -46,6 +55,8 @@ public final class ReportFile {
       try (OutputStream out =
           isStandardOutput(path) ? StandardOutput.open() : Files.newOutputStream(path)) {
         out.write(text.getBytes(UTF_8));
+      } catch (StandardOutput.ReaderLeft e) {
+        // That is no fault. The command still writes its other reports, and keeps its own status.
       } catch (IOException e) {
         throw CommandFailure.ofFile("write", path, e);
       }

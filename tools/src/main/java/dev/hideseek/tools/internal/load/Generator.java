@@ -1,12 +1,9 @@
 package dev.hideseek.tools.internal.load;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.hideseek.schemas.internal.EventWriter;
-import java.util.BitSet;
-import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.clients.producer.Producer;
@@ -19,105 +16,143 @@ import org.jspecify.annotations.Nullable;
  * Sends on a fixed schedule, whatever comes back, so that a stall cannot hide by slowing it down.
  */
 final class Generator implements Runnable {
-  /** A generator that is behind when the duration ends gets this long to catch up. */
+  /** A generator that is behind when the schedule ends gets this long to catch up. */
   private static final long GRACE_NANOS = SECONDS.toNanos(1);
 
-  private final LoadPlan plan;
+  private final Traffic traffic;
+  private final Schedule schedule;
   private final Producer<byte[], byte[]> producer;
   private final String topic;
   private final long run;
   private final long start;
-  private final BitSet failed = new BitSet();
-  private volatile int attempted;
+  private final NumberSet failed = new NumberSet();
+  private final long[] failedByStage;
+  private volatile long attempted;
+  private volatile boolean stopped;
   private volatile @Nullable Exception failure;
-  private volatile long sendingNanos;
+  private volatile @Nullable Double limitedRate;
 
   Generator(LoadPlan plan, Producer<byte[], byte[]> producer, String topic, long run, long start) {
-    this.plan = plan;
+    this.traffic = plan.traffic();
+    this.schedule = plan.schedule();
     this.producer = producer;
     this.topic = topic;
     this.run = run;
     this.start = start;
+    failedByStage = new long[schedule.spans().size()];
   }
 
   @Override
   public void run() {
-    long end =
-        plan.records() != null
-            ? Long.MAX_VALUE
-            : plan.duration().toNanos() + (plan.isPaced() ? GRACE_NANOS : 0);
-    int size = plan.size();
     try {
-      for (int number = 0;
-          number < size && failure == null && !Thread.currentThread().isInterrupted();
-          number++) {
-        long now = System.nanoTime() - start;
-        if (now >= end) {
-          break;
-        }
-        long due = plan.isPaced() ? plan.dueNanos(number) : now;
-        for (;
-            now < due && !Thread.currentThread().isInterrupted();
-            now = System.nanoTime() - start) {
-          LockSupport.parkNanos(due - now);
-        }
-        send(number, due);
+      for (int stage = 0; stage < schedule.spans().size(); stage++) {
+        sendStage(stage);
       }
-      sendingNanos = System.nanoTime() - start;
+      if (schedule.isStaged()) {
+        waitUntil(schedule.endNanos());
+      }
       producer.flush();
     } catch (RuntimeException e) {
       failure = e;
     }
   }
 
-  int attempted() {
+  /** Sends nothing more. What the producer holds still goes out. */
+  void stop() {
+    stopped = true;
+  }
+
+  long attempted() {
     return attempted;
   }
 
-  synchronized BitSet failed() {
-    return (BitSet) failed.clone();
+  synchronized long sent() {
+    return attempted - failed.size();
+  }
+
+  synchronized long sentInStage(int stage) {
+    long first = stage == 0 ? 0 : schedule.endNumber(stage - 1);
+    return Math.max(0, Math.min(attempted, schedule.endNumber(stage)) - first)
+        - failedByStage[stage];
+  }
+
+  /** Returns the failed sends, and those given up after the first failure. */
+  synchronized long unsent() {
+    boolean sizeIsKnown = schedule.isPaced() || schedule.isCounted();
+    return failed.size() + (failure != null && sizeIsKnown ? schedule.size() - attempted : 0);
+  }
+
+  /** Returns how many sent records have no outcome. A send that timed out may still have one. */
+  synchronized long waiting(NumberSet withOutcome) {
+    return sent() - withOutcome.size() + failed.shared(withOutcome);
   }
 
   @Nullable Exception failure() {
     return failure;
   }
 
-  /** Returns the failed sends, and those given up after the first failure. */
-  long unsent() {
-    boolean sizeIsKnown = plan.isPaced() || plan.records() != null;
-    return failed().cardinality() + (failure != null && sizeIsKnown ? plan.size() - attempted : 0L);
+  /** Returns the rate of the first stage that fell behind its schedule, or null if none did. */
+  @Nullable Double limitedRate() {
+    return limitedRate;
   }
 
-  double achievedRate() {
-    return attempted * 1e9 / Math.max(1, sendingNanos);
+  private void sendStage(int stage) {
+    Schedule.Span span = schedule.spans().get(stage);
+    boolean paced = schedule.isPaced();
+    long deadline =
+        schedule.isCounted() ? Long.MAX_VALUE : schedule.endNanos() + (paced ? GRACE_NANOS : 0);
+    long first = attempted;
+    long end = schedule.endNumber(stage);
+    long now = 0;
+    long due = 0;
+    for (long number = first; number < end; number++) {
+      due = paced ? span.dueNanos(number) : 0;
+      now = waitUntil(due);
+      if (now >= deadline || !maySend()) {
+        break;
+      }
+      send(stage, number, paced ? due : now);
+    }
+    // A stage may end 2% late, and half a second more for a cold producer.
+    if (paced && limitedRate == null && now - due > (due - span.startNanos()) * 0.02 + 0.5e9) {
+      limitedRate = (attempted - first) * 1e9 / (now - span.startNanos());
+    }
   }
 
-  /** Allows 2%, and half a second in which a cold producer finds its feet. */
-  boolean keptTheRate() {
-    return !plan.isPaced() || sendingNanos <= plan.dueNanos(attempted) * 1.02 + 0.5e9;
+  /** Returns the time at which the wait ended. */
+  private long waitUntil(long due) {
+    long now = System.nanoTime() - start;
+    for (; now < due && maySend(); now = System.nanoTime() - start) {
+      LockSupport.parkNanos(Math.min(due - now, MILLISECONDS.toNanos(100)));
+    }
+    return now;
   }
 
-  private void send(int number, long due) {
-    byte[] key = plan.keys() == 0 ? null : Integer.toString(number % plan.keys()).getBytes(UTF_8);
-    byte[] value = EventWriter.toBytes(plan.workload().query(plan.seed(), number));
+  private boolean maySend() {
+    return !stopped && failure == null;
+  }
+
+  private void send(int stage, long number, long due) {
+    ProducerRecord<byte[], byte[]> record =
+        new ProducerRecord<>(topic, Traffic.keyBytes(traffic.key(number)), traffic.value(number));
+    record.headers().add(new Tag(run, number, due).toHeader());
     attempted = number + 1;
     try {
       Future<RecordMetadata> unused =
           producer.send(
-              new ProducerRecord<>(
-                  topic, null, key, value, List.of(new Tag(run, number, due).toHeader())),
+              record,
               (place, error) -> {
                 if (error != null) {
-                  fail(number, error);
+                  fail(stage, number, error);
                 }
               });
     } catch (KafkaException e) {
-      fail(number, e);
+      fail(stage, number, e);
     }
   }
 
-  private synchronized void fail(int number, Exception error) {
-    failed.set(number);
+  private synchronized void fail(int stage, long number, Exception error) {
+    failedByStage[stage] += failed.add(number) ? 1 : 0;
     failure = requireNonNullElse(failure, error);
   }
 }

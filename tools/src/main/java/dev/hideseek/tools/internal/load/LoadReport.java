@@ -1,18 +1,21 @@
 package dev.hideseek.tools.internal.load;
 
-import java.util.ArrayList;
 import java.util.List;
-import org.HdrHistogram.Histogram;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a load test found; also the form of its JSON. Counts cover the whole run, and rates and
  * latencies the time after the warm-up.
  *
+ * @param rejected bad records that came back as dead letters
+ * @param inFlight queries that had no outcome yet when the run was interrupted
  * @param findings in words, why the verdict is not a pass, and what else a reader should know
  * @param steps the runs of a search for the highest rate, if there was one
  */
 public record LoadReport(
     String verdict,
+    RunFacts run,
     String workload,
     long seed,
     int keys,
@@ -20,13 +23,18 @@ public record LoadReport(
     long sent,
     long unsent,
     long answered,
+    long rejected,
+    long inFlight,
     long lost,
     long duplicates,
     long wrong,
+    long outOfOrder,
     long targetThroughput,
     double throughput,
     Latency latencyMillis,
     List<String> findings,
+    List<Stage> stages,
+    List<Recovery> recoveries,
     List<Second> seconds,
     List<Percentile> percentiles,
     List<Step> steps) {
@@ -34,33 +42,57 @@ public record LoadReport(
   public static final String FAULT = "fault";
   public static final String TOO_SLOW = "too-slow";
   public static final String GENERATOR_LIMITED = "generator-limited";
+  public static final String INTERRUPTED = "interrupted";
 
-  public record Latency(double p50, double p99, double p999, double max) {
-    static Latency of(Histogram micros) {
-      return new Latency(
-          millis(micros, 50), millis(micros, 99), millis(micros, 99.9), millis(micros, 100));
+  public record Latency(double p50, double p99, double p999, double max) {}
+
+  /** The figures of the queries that were due in one stage. */
+  public record Stage(
+      double startSecond,
+      double endSecond,
+      long fromThroughput,
+      long toThroughput,
+      long sent,
+      Latency latencyMillis) {}
+
+  /**
+   * What became of the backlog after a peak of the rate.
+   *
+   * @param second when the peak ended
+   * @param clearedAfterSeconds null if the backlog did not clear
+   */
+  public record Recovery(
+      double second, long peakThroughput, long maxBacklog, @Nullable Double clearedAfterSeconds) {}
+
+  /**
+   * The {@code length} seconds that end at {@code second}. The length is 1 but in a long run.
+   *
+   * @param due how many queries the schedule asked for; 0 with no rate limit
+   * @param backlog how many queries waited for their outcome at the end
+   */
+  public record Second(
+      int second,
+      int length,
+      long due,
+      long sent,
+      long answered,
+      long rejected,
+      long backlog,
+      Latency latencyMillis) {
+    public long outcomes() {
+      return answered + rejected;
     }
   }
-
-  public record Second(int second, long sent, long answered, Latency latencyMillis) {}
 
   public record Percentile(double percentile, double millis) {}
 
-  public record Step(long targetThroughput, String verdict, double p99Millis) {}
+  public record Step(long targetThroughput, String verdict, double p50Millis, double p99Millis) {}
 
-  /** Returns points that lie evenly on the usual axis of nines, as far as the samples reach. */
-  static List<Percentile> curve(Histogram micros) {
-    List<Percentile> curve = new ArrayList<>();
-    for (int step = 0; Math.pow(10, step / 10.0) <= (double) micros.getTotalCount(); step++) {
-      double percentile = 100 - 100 / Math.pow(10, step / 10.0);
-      curve.add(new Percentile(percentile, millis(micros, percentile)));
-    }
-    return curve;
-  }
-
-  LoadReport withSteps(List<Step> steps) {
+  /** Returns this report as the result of a search, with the search's conclusion as a finding. */
+  LoadReport withSearch(List<Step> steps, String conclusion) {
     return new LoadReport(
         verdict,
+        run,
         workload,
         seed,
         keys,
@@ -68,19 +100,20 @@ public record LoadReport(
         sent,
         unsent,
         answered,
+        rejected,
+        inFlight,
         lost,
         duplicates,
         wrong,
+        outOfOrder,
         targetThroughput,
         throughput,
         latencyMillis,
-        findings,
+        Stream.concat(findings.stream(), Stream.of(conclusion)).toList(),
+        stages,
+        recoveries,
         seconds,
         percentiles,
         steps);
-  }
-
-  private static double millis(Histogram micros, double percentile) {
-    return micros.getValueAtPercentile(percentile) / 1e3;
   }
 }

@@ -16,35 +16,51 @@ public final class MaxRateSearch {
   private MaxRateSearch() {}
 
   /**
-   * Returns the report of the highest rate that passed; or of a fault, which ends the search; or of
-   * the lowest rate tried, if none passed. Each run drains before the next starts.
+   * Returns the report of the highest rate that passed; or of a fault or an interruption, which end
+   * the search; or of the lowest rate tried, if none passed. Each run drains before the next
+   * starts.
+   *
+   * @param mostRate no run is faster
    */
-  public static LoadReport find(long firstRate, LongFunction<LoadReport> runAt) {
+  public static LoadReport find(long firstRate, long mostRate, LongFunction<LoadReport> runAt) {
     List<LoadReport.Step> steps = new ArrayList<>();
     LoadReport best = null;
     long passed = 0;
     long failed = 0;
     for (long rate = firstRate; ; rate = failed == 0 ? 2 * rate : (passed + failed) / 2) {
+      rate = Math.min(rate, mostRate);
       LoadReport report = runAt.apply(rate);
       // Cold JVMs can fail the first run, which would then cap the whole search.
-      if (steps.isEmpty()
-          && !List.of(LoadReport.PASS, LoadReport.FAULT).contains(report.verdict())) {
+      if (steps.isEmpty() && wasSlow(report)) {
         report = runAt.apply(rate);
       }
-      steps.add(new LoadReport.Step(rate, report.verdict(), report.latencyMillis().p99()));
-      if (report.verdict().equals(LoadReport.FAULT)) {
-        return report.withSteps(steps);
-      }
+      LoadReport.Latency latency = report.latencyMillis();
+      steps.add(new LoadReport.Step(rate, report.verdict(), latency.p50(), latency.p99()));
       if (report.verdict().equals(LoadReport.PASS)) {
         best = report;
         passed = rate;
-      } else {
+      } else if (wasSlow(report)) {
         failed = rate;
+      } else {
+        return report.withSearch(steps, "the search ended early; " + highest(passed));
+      }
+      if (passed == mostRate) {
+        return report.withSearch(steps, highest(passed) + ", which is --max-throughput");
       }
       boolean narrow = failed > 0 && (failed - passed <= 1 || failed <= passed * PRECISION);
       if (narrow || (best == null && steps.size() > MOST_HALVINGS)) {
-        return requireNonNullElse(best, report).withSteps(steps);
+        return requireNonNullElse(best, report).withSearch(steps, highest(passed));
       }
     }
+  }
+
+  private static boolean wasSlow(LoadReport report) {
+    return List.of(LoadReport.TOO_SLOW, LoadReport.GENERATOR_LIMITED).contains(report.verdict());
+  }
+
+  private static String highest(long passed) {
+    return passed == 0
+        ? "no rate that was tried held --max-p99"
+        : "the highest rate that held --max-p99 is " + Words.count(passed) + " a second";
   }
 }

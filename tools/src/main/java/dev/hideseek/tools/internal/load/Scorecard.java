@@ -1,5 +1,7 @@
 package dev.hideseek.tools.internal.load;
 
+import dev.hideseek.schemas.Result;
+import dev.hideseek.schemas.Source;
 import dev.hideseek.schemas.internal.DeadLetter;
 import dev.hideseek.schemas.internal.JsonErrors;
 import dev.hideseek.schemas.internal.OutcomeReader;
@@ -8,73 +10,68 @@ import dev.hideseek.tools.internal.audit.AnswerChecker;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.BitSet;
+import java.util.Arrays;
 import java.util.List;
-import org.HdrHistogram.Histogram;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Checks and times the outcomes of one run. Times count from the start of the run. */
+/** Checks and counts the outcomes of one run. */
 final class Scorecard {
   private static final int OFFENDERS_NAMED = 10;
 
-  private final LoadPlan plan;
+  private final Traffic traffic;
   private final OutcomeReader reader = new OutcomeReader();
   private final AnswerChecker checker = new AnswerChecker();
-  private final BitSet seen = new BitSet();
-  private final Histogram warmupMicros = new Histogram(3);
-  private final Histogram measuredMicros = new Histogram(3);
-  private final Histogram intervalMicros = new Histogram(3);
+  private final KeyOrder order;
+  private final NumberSet withOutcome = new NumberSet();
   private final List<String> offenders = new ArrayList<>();
-  private long answered;
-  private long answeredAfterWarmup;
+  private long rejected;
   private long duplicates;
   private long wrong;
-  private long lastAnswerNanos;
+  private long outOfOrder;
 
-  Scorecard(LoadPlan plan) {
-    this.plan = plan;
+  Scorecard(Traffic traffic) {
+    this.traffic = traffic;
+    order = new KeyOrder(traffic.keys());
   }
 
-  void add(Tag tag, ConsumerRecord<byte[], ByteBuffer> outcome, boolean deadLetter, long nowNanos) {
-    String fault =
-        deadLetter
-            ? "it became a dead letter: " + Text.escape(DeadLetter.of(outcome).message())
-            : fault(tag, outcome.value());
+  /** Returns false for a duplicate. */
+  boolean add(long number, ConsumerRecord<byte[], ByteBuffer> outcome, boolean deadLetter) {
+    boolean first = withOutcome.add(number);
+    BadRecord bad = traffic.badRecord(number);
+    int key = traffic.key(number);
+    String fault;
+    if (deadLetter) {
+      fault = deadLetterFault(bad, key, outcome);
+    } else if (bad != null) {
+      fault = "a bad record got a result in place of the dead letter " + bad.code();
+    } else {
+      fault = checkResult(number, key, outcome, first);
+    }
     if (fault != null) {
       wrong++;
       name("wrong", outcome, fault);
     }
-    if (seen.get(tag.number())) {
+    if (!first) {
       duplicates++;
-      name("duplicate", outcome, "query " + tag.number() + " was answered before");
-      return;
+      name("duplicate", outcome, "query " + number + " was answered before");
+    } else if (deadLetter && bad != null) {
+      rejected++;
     }
-    seen.set(tag.number());
-    answered++;
-    long warmup = plan.warmup().toNanos();
-    answeredAfterWarmup += nowNanos >= warmup ? 1 : 0;
-    lastAnswerNanos = nowNanos;
-    long micros = Math.max(0, nowNanos - tag.dueNanos()) / 1000;
-    (tag.dueNanos() < warmup ? warmupMicros : measuredMicros).recordValue(micros);
-    intervalMicros.recordValue(micros);
+    return first;
   }
 
-  /** Returns the latencies since the last call. */
-  Histogram takeInterval() {
-    Histogram interval = intervalMicros.copy();
-    intervalMicros.reset();
-    return interval;
+  NumberSet withOutcome() {
+    return withOutcome;
   }
 
   long answered() {
-    return answered;
+    return withOutcome.size() - rejected;
   }
 
-  long lost(Generator generator) {
-    BitSet settled = generator.failed();
-    settled.or(seen);
-    return (long) generator.attempted() - settled.cardinality();
+  /** Returns how many bad records came back as dead letters. */
+  long rejected() {
+    return rejected;
   }
 
   long duplicates() {
@@ -85,46 +82,70 @@ final class Scorecard {
     return wrong;
   }
 
+  long outOfOrder() {
+    return outOfOrder;
+  }
+
   List<String> offenders() {
     return offenders;
   }
 
-  /** If so, the figures cover the warm-up, as there is nothing else. */
-  boolean endedInWarmup() {
-    return measuredMicros.getTotalCount() == 0;
-  }
-
-  Histogram latencyMicros() {
-    return endedInWarmup() ? warmupMicros : measuredMicros;
-  }
-
-  double throughput() {
-    return endedInWarmup()
-        ? answered * 1e9 / Math.max(1, lastAnswerNanos)
-        : answeredAfterWarmup * 1e9 / Math.max(1, lastAnswerNanos - plan.warmup().toNanos());
-  }
-
-  private @Nullable String fault(Tag tag, ByteBuffer value) {
+  /** Returns what is wrong with the result, and counts it if it is out of order. */
+  private @Nullable String checkResult(
+      long number, int key, ConsumerRecord<byte[], ByteBuffer> outcome, boolean first) {
     try {
-      return checker.fault(
-          plan.workload().query(plan.seed(), tag.number()), reader.readResult(value));
+      Result result = reader.readResult(outcome.value());
+      if (first && key != Traffic.NO_KEY) {
+        checkOrder(number, key, result.source(), outcome);
+      }
+      String fault = checker.fault(traffic.query(number), result);
+      return fault != null ? fault : keyFault(key, outcome);
     } catch (IOException e) {
       return JsonErrors.reason(e);
     }
   }
 
+  private void checkOrder(
+      long number, int key, @Nullable Source source, ConsumerRecord<?, ?> result) {
+    long overtaker =
+        order.overtaker(key, source == null ? 0 : source.partition(), result.partition(), number);
+    if (overtaker != KeyOrder.IN_ORDER) {
+      outOfOrder++;
+      name(
+          "out of order",
+          result,
+          "query " + number + " of key " + key + " was answered after query " + overtaker);
+    }
+  }
+
+  private static @Nullable String deadLetterFault(
+      @Nullable BadRecord bad, int key, ConsumerRecord<byte[], ByteBuffer> outcome) {
+    DeadLetter letter = DeadLetter.of(outcome);
+    if (bad == null) {
+      return "it became a dead letter: " + Text.escape(letter.message());
+    }
+    if (!letter.code().equals(bad.code())) {
+      return "its error code is " + Text.quote(letter.code()) + ", not " + Text.quote(bad.code());
+    }
+    if (letter.isCut()) {
+      return null;
+    }
+    return ByteBuffer.wrap(bad.value()).equals(outcome.value())
+        ? keyFault(key, outcome)
+        : "its value is not the bad record's";
+  }
+
+  private static @Nullable String keyFault(int key, ConsumerRecord<byte[], ?> outcome) {
+    return Arrays.equals(outcome.key(), Traffic.keyBytes(key))
+        ? null
+        : "its key is not the query's";
+  }
+
   private void name(String kind, ConsumerRecord<?, ?> outcome, String fault) {
     if (offenders.size() < OFFENDERS_NAMED) {
       offenders.add(
-          kind
-              + ": "
-              + outcome.topic()
-              + "-"
-              + outcome.partition()
-              + " offset "
-              + outcome.offset()
-              + ": "
-              + fault);
+          "%s: %s-%s offset %s: %s"
+              .formatted(kind, outcome.topic(), outcome.partition(), outcome.offset(), fault));
     }
   }
 }

@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
  * @param run tells apart the load tests that share the topics
  * @param dueNanos when the query was to be sent, counted from the start of the run
  */
-record Tag(long run, int number, long dueNanos) {
+record Tag(long run, long number, long dueNanos) {
   private static final String NAME = "hideseek.load";
-  private static final int BYTES = Long.BYTES + Integer.BYTES + Long.BYTES;
+  private static final int BYTES = 3 * Long.BYTES;
 
   static @Nullable Tag of(Headers headers) {
     byte[] value = EventHeaders.bytes(headers, NAME);
@@ -23,11 +23,11 @@ record Tag(long run, int number, long dueNanos) {
       return null;
     }
     ByteBuffer bytes = ByteBuffer.wrap(value);
-    return new Tag(bytes.getLong(), bytes.getInt(), bytes.getLong());
+    return new Tag(bytes.getLong(), bytes.getLong(), bytes.getLong());
   }
 
   Header toHeader() {
     return new RecordHeader(
-        NAME, ByteBuffer.allocate(BYTES).putLong(run).putInt(number).putLong(dueNanos).array());
+        NAME, ByteBuffer.allocate(BYTES).putLong(run).putLong(number).putLong(dueNanos).array());
   }
 }

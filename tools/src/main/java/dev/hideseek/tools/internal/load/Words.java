@@ -1,0 +1,30 @@
+package dev.hideseek.tools.internal.load;
+
+import java.time.Duration;
+import java.util.Locale;
+
+/** Writes figures for people, in the same way in the summary and on the page. */
+public final class Words {
+  private Words() {}
+
+  public static String count(long number) {
+    return String.format(Locale.ROOT, "%,d", number);
+  }
+
+  public static String count(double number) {
+    return count(Math.round(number));
+  }
+
+  public static String millis(double millis) {
+    return String.format(Locale.ROOT, "%,.1f ms", millis);
+  }
+
+  /** Writes a duration as the flags take it: 0.5s, 30s, 1h30m. */
+  public static String duration(Duration duration) {
+    return duration.toString().substring("PT".length()).toLowerCase(Locale.ROOT);
+  }
+
+  public static String seconds(double seconds) {
+    return duration(Duration.ofMillis(Math.round(seconds * 1e3)));
+  }
+}
