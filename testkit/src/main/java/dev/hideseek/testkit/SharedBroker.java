@@ -10,7 +10,10 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
-/** One local broker for all the tests of a JVM, each of which makes its own topics. */
+/**
+ * One local broker for all the tests of a JVM, each of which makes its own topics. The system
+ * property {@code broker.jars} names a folder with the jars of another Kafka version to run.
+ */
 public final class SharedBroker {
   private static @Nullable SharedBroker shared;
 
@@ -20,9 +23,11 @@ public final class SharedBroker {
   private SharedBroker() throws IOException {
     Path folder = Files.createTempDirectory("hideseek-test");
     List<Integer> ports = BrokerProcesses.freePorts(3);
-    Properties settings = KafkaNode.settings(folder, ports.get(0), ports.get(1));
+    Properties settings = KafkaNode.settings(folder.resolve("data"), ports.get(0), ports.get(1));
     proxy.addBroker(settings, ports.get(2));
-    KafkaNode node = new KafkaNode(settings);
+    String jars = System.getProperty("broker.jars");
+    AutoCloseable node =
+        jars == null ? new KafkaNode(settings) : OtherKafka.start(Path.of(jars), settings, folder);
     address = KafkaNode.LOOPBACK + ":" + ports.get(0);
     Runtime.getRuntime()
         .addShutdownHook(
