@@ -56,8 +56,9 @@ services:
     command: [load, --throughput, "5000"]
     environment:
       HIDESEEK_BOOTSTRAP_SERVER: kafka:19092
+    # Depending on the processors would make `run` scale them back to one, so start them first.
     depends_on:
-      processor:
+      kafka:
         condition: service_healthy
 
 volumes:
