@@ -15,6 +15,8 @@
         <include>README.md</include>
         <include>docs/**</include>
         <include>examples/**</include>
+        <!-- The docs link to these. -->
+        <include>schemas/src/main/resources/**</include>
       </includes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>

@@ -42,6 +42,10 @@ final class Hideseek {
     return this;
   }
 
+  Hideseek javaOption(String option) {
+    return env("JAVA_OPTS", builder.environment().get("JAVA_OPTS") + " " + option);
+  }
+
   Hideseek through(Object... start) {
     builder.command().remove(0);
     builder.command().addAll(0, Stream.of(start).map(Object::toString).toList());

@@ -31,7 +31,34 @@ class KafkaCommandsIT extends CommandFixture {
   @TempDir Path folder;
 
   @Test
-  void sendWaitPrintsInTheFilesOrderWithinASmallHeap() throws Exception {
+  void sendWaitHoldsBackWhileItsReaderStallsSoLongPathsFitASmallHeap() throws Exception {
+    startProcessor();
+    Path gate = folder.resolve("gate");
+    String script = "\"$@\" | { until [ -e \"$0\" ]; do sleep 0.1; done; wc -w; }";
+    ChildProcess send =
+        own(
+            new Hideseek(
+                    Hideseek.SCRIPT,
+                    "send",
+                    "-",
+                    "--wait",
+                    "--output",
+                    "text",
+                    pipeline.topicFlags())
+                .through("sh", "-c", script, gate)
+                .javaOption("-Xmx80m")
+                .start()
+                .withInput("50000 0\n".repeat(500)));
+    Wait.until("the first queries", () -> !pipeline.read(topics.queries()).isEmpty());
+    pipeline.awaitDrained();
+    Files.createFile(gate);
+    send.awaitExit();
+    assertThat(send.err()).isEmpty();
+    assertThat(send.out().strip()).as("each time and position").isEqualTo("" + 500 * 50_002);
+  }
+
+  @Test
+  void sendWaitPrintsInTheFilesOrder() throws Exception {
     startProcessor();
     String input =
         IntStream.range(0, 60_000)

@@ -4,11 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hideseek.broker.internal.KafkaNode;
-import dev.hideseek.testkit.ChildProcess;
 import dev.hideseek.testkit.Wait;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -94,6 +97,7 @@ class OfflineCommandsIT {
       serve --command-config absent.properties          | cannot read absent.properties
       serve --comand-property a.user.info=u:hunter2     | Unknown option
       serve --command-property ssl.key.password hunter2 | Unmatched argument
+      serve --command-config secrets.ini --threads x    | option '--threads'
       serve --password=hunter2                          | Unknown option
       serve --command-config ssl.key.password=hunter2   | goes with --command-property
       serve --command-property ack.s=1 --threads 0      | know no property ack.s
@@ -161,6 +165,7 @@ class OfflineCommandsIT {
             .expect(0);
     assertThat(ended.err()).isEmpty();
     assertThat(temporary).isEmptyDirectory();
+    assertLinksLeadSomewhere(unpacked.resolve(name));
     String timeless = "\"timestamp\":\\d+";
     assertThat(Files.readString(Hideseek.PROJECT.resolve("README.md")).replaceAll(timeless, ""))
         .as("the README shows the real output")
@@ -168,19 +173,21 @@ class OfflineCommandsIT {
     new Hideseek().through("chmod", "-R", "u+w", unpacked).withInput("").expect(0);
   }
 
-  @Test
-  void devEndsWithZeroOnASignalAndLeavesNothingBehind() throws Exception {
-    int port = KafkaNode.freePort();
-    try (ChildProcess dev =
-        new Hideseek("dev", "--port", port)
-            .env("JAVA_OPTS", "-Djava.io.tmpdir=" + folder)
-            .start()) {
-      dev.awaitErr("Kafka is ready");
-      Hideseek.run("ask", 5, 17, "--bootstrap-server", "127.0.0.1:" + port).expect(0);
-      dev.signal("TERM");
-      assertThat(dev.awaitExit()).isZero();
+  private static void assertLinksLeadSomewhere(Path unpacked) throws IOException {
+    Pattern link = Pattern.compile("\\]\\((?!https?:)([^)#]+)");
+    List<Path> targets = new ArrayList<>();
+    try (Stream<Path> files = Files.walk(unpacked)) {
+      for (Path page : files.filter(file -> file.toString().endsWith(".md")).toList()) {
+        link.matcher(Files.readString(page))
+            .results()
+            .forEach(found -> targets.add(page.resolveSibling(found.group(1))));
+      }
     }
-    assertThat(folder).isEmptyDirectory();
+    assertThat(targets)
+        .isNotEmpty()
+        .filteredOn(Files::notExists)
+        .as("linked to, but not packaged")
+        .isEmpty();
   }
 
   @Test

@@ -24,6 +24,7 @@ import org.apache.kafka.common.acl.AccessControlEntry;
 import org.apache.kafka.common.acl.AclBinding;
 import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.acl.AclPermissionType;
+import org.apache.kafka.common.config.provider.EnvVarConfigProvider;
 import org.apache.kafka.common.resource.PatternType;
 import org.apache.kafka.common.resource.ResourcePattern;
 import org.apache.kafka.common.resource.ResourceType;
@@ -39,6 +40,21 @@ class SecuredClusterIT {
   private static final String PASSWORD = "pw-4711-secret";
   private static final String PLAIN =
       "org.apache.kafka.common.security.plain.PlainLoginModule required ";
+
+  private static final String VAULT_LOGIN =
+      """
+      import javax.security.auth.callback.*;
+      import org.apache.kafka.common.security.authenticator.SaslClientCallbackHandler;
+
+      public class VaultLogin extends SaslClientCallbackHandler {
+        public void handle(Callback[] callbacks) {
+          for (Callback callback : callbacks) {
+            if (callback instanceof NameCallback name) name.setName("app");
+            if (callback instanceof PasswordCallback secret) secret.setPassword("PASSWORD".toCharArray());
+          }
+        }
+      }
+      """;
 
   @TempDir static Path folder;
   private static KafkaNode broker;
@@ -124,6 +140,35 @@ class SecuredClusterIT {
           .contains("sasl.jaas.config = [hidden]")
           .doesNotContain(PASSWORD);
     }
+  }
+
+  @Test
+  void aLoginPlugInComesFromTheClassPathAndItsSettingsFromAProvider() throws Exception {
+    allow(ResourceType.TOPIC, topics.queries(), AclOperation.WRITE);
+    Path jar = Sources.toJar(folder, "VaultLogin", VAULT_LOGIN.replace("PASSWORD", PASSWORD));
+    List<String> flags = flags("not-the-password");
+    for (String property :
+        List.of(
+            "sasl.client.callback.handler.class=VaultLogin",
+            "config.providers=env",
+            "config.providers.env.class=" + EnvVarConfigProvider.class.getName(),
+            "request.timeout.ms=${env:MILLIS}",
+            "ssl.truststore.password=${env:TRUST}")) {
+      flags.addAll(List.of("--command-property", property));
+    }
+    Hideseek send = new Hideseek("send", "-", flags).env("MILLIS", 20_000).env("TRUST", PASSWORD);
+    assertThat(send.env("CLASSPATH", "").withInput("5 17").expect(2).err())
+        .contains("VaultLogin", "CLASSPATH=")
+        .hasLineCount(1);
+    assertThat(
+            send.env("CLASSPATH", jar)
+                .env("HIDESEEK_LOG_LEVEL", "debug")
+                .withInput("5 17")
+                .expect(0)
+                .err())
+        .contains("request.timeout.ms = 20000")
+        .doesNotContain(PASSWORD, "know no property");
+    assertThat(pipeline.read(topics.queries())).hasSize(1);
   }
 
   @Test

@@ -63,6 +63,7 @@ public final class DevCommand extends BaseCommand {
                     .dataDir(dataDir)
                     .topics(topics.get())
                     .partitions(partitions.get())
+                    .onDeath(Lifetime::abort)
                 ::start);
     Connection connection = new Connection(kafka.properties(), timeout.get());
     LoggerFactory.getLogger(DevCommand.class)

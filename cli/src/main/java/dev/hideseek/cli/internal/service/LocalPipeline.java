@@ -22,7 +22,10 @@ public final class LocalPipeline {
       throws Exception {
     this.topics = topics;
     this.timeout = timeout;
-    kafka = Lifetime.start(LocalKafka.builder().topics(topics).partitions(partitions)::start);
+    kafka =
+        Lifetime.start(
+            LocalKafka.builder().topics(topics).partitions(partitions).onDeath(Lifetime::abort)
+                ::start);
     processor =
         Lifetime.own(
             settings
