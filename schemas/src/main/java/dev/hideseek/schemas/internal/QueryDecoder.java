@@ -80,7 +80,7 @@ public final class QueryDecoder {
     if (keyAndHeaderBytes > Limits.KEY_AND_HEADER_BYTES) {
       return tooLarge("the key and headers have ", keyAndHeaderBytes, Limits.KEY_AND_HEADER_BYTES);
     }
-    Decoded decoded = parse(value, first, start, eventId);
+    Decoded decoded = parse(value, start, eventId);
     boolean isOtherFormat =
         framed
             && lastDraft == null
@@ -90,9 +90,10 @@ public final class QueryDecoder {
     return isOtherFormat ? NO_JSON_IN_FRAME : decoded;
   }
 
-  /** The value begins at {@code first} in its array, and its JSON at {@code start}. */
-  private Decoded parse(ByteBuffer value, int first, int start, byte @Nullable [] eventId) {
+  /** The JSON begins at {@code start} in the value's array. */
+  private Decoded parse(ByteBuffer value, int start, byte @Nullable [] eventId) {
     byte[] bytes = value.array();
+    int first = value.arrayOffset() + value.position();
     int end = first + value.remaining();
     Draft draft;
     try {
