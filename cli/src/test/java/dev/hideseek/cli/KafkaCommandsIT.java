@@ -116,7 +116,7 @@ class KafkaCommandsIT extends CommandFixture {
   @Test
   void askSaysWhenNobodyAnswers() throws Exception {
     assertThat(Hideseek.run("ask", 5, 17, "--timeout", "3s", pipeline.topicFlags()).expect(3).err())
-        .contains("is `hideseek serve` running");
+        .contains("Is `hideseek serve` running");
   }
 
   @Test

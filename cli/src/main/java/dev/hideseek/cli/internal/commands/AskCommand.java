@@ -43,7 +43,8 @@ public final class AskCommand extends BaseCommand {
   protected int run() throws Exception {
     QueryInput input = QueryInput.of(n, k, options.defaults(OutputFormat.TEXT), key);
     try (HideseekClient client = kafka.client()) {
-      return new OrderedAsks(client, headers.get(), kafka.timeout())
+      return new OrderedAsks(
+              client, headers.get(), kafka.timeout(), () -> SendCommand.whyNoAnswer(kafka))
           .run(input, options.output(OutputFormat.TEXT));
     }
   }

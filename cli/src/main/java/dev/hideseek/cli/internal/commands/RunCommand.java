@@ -40,7 +40,7 @@ public final class RunCommand extends BaseCommand {
           new LocalPipeline(
               topics.get(), Math.max(1, processor.threads()), timeout.get(), processor::apply);
       try (HideseekClient client = local.client()) {
-        return new OrderedAsks(client, List.of(), timeout.get())
+        return new OrderedAsks(client, List.of(), timeout.get(), () -> "Try a longer --timeout")
             .run(input, options.output(OutputFormat.JSON));
       } catch (CommandFailure e) {
         local.throwAnyFailure();

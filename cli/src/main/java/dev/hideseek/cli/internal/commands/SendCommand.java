@@ -11,6 +11,7 @@ import dev.hideseek.cli.internal.options.QueryOptions;
 import dev.hideseek.cli.internal.process.CommandFailure;
 import dev.hideseek.cli.internal.process.Exit;
 import dev.hideseek.cli.internal.process.Terminal;
+import dev.hideseek.cluster.internal.diagnosis.Diagnosis;
 import dev.hideseek.producer.HideseekClient;
 import dev.hideseek.schemas.Query;
 import dev.hideseek.schemas.Source;
@@ -61,10 +62,15 @@ public final class SendCommand extends BaseCommand {
             files.open(file, options.defaults(OutputFormat.JSON), waitForResults, keyField);
         HideseekClient client = kafka.client()) {
       return waitForResults
-          ? new OrderedAsks(client, headers.get(), kafka.timeout())
+          ? new OrderedAsks(client, headers.get(), kafka.timeout(), () -> whyNoAnswer(kafka))
               .run(input, options.output(OutputFormat.JSON))
           : publish(input, client);
     }
+  }
+
+  static String whyNoAnswer(KafkaOptions kafka) {
+    return Diagnosis.whyNoAnswer(kafka.connection(), kafka.topics())
+        + ". What was sent stays in Kafka";
   }
 
   private int publish(QueryInput input, HideseekClient client) throws IOException {

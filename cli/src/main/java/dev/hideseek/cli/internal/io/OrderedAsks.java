@@ -28,6 +28,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
@@ -50,11 +51,14 @@ public final class OrderedAsks {
   private final HideseekClient client;
   private final List<Header> headers;
   private final Duration timeout;
+  private final Supplier<String> whyNoAnswer;
   private final Semaphore window = new Semaphore(WINDOW_BYTES);
   private final BlockingQueue<Slot> slots = new LinkedBlockingQueue<>();
   private final AtomicLong arrivals = new AtomicLong();
 
-  public OrderedAsks(HideseekClient client, List<Header> headers, Duration timeout) {
+  public OrderedAsks(
+      HideseekClient client, List<Header> headers, Duration timeout, Supplier<String> whyNoAnswer) {
+    this.whyNoAnswer = whyNoAnswer;
     this.headers = headers;
     this.client = client;
     this.timeout = timeout;
@@ -142,9 +146,7 @@ public final class OrderedAsks {
         if (arrivals.get() == before) {
           throw new CommandFailure(
               Exit.KAFKA,
-              "no answer came for "
-                  + timeout.toMillis() / 1e3
-                  + " s; is `hideseek serve` running on these topics? What was sent stays in Kafka");
+              "no answer came for " + timeout.toMillis() / 1e3 + " s. " + whyNoAnswer.get());
         }
       }
     }

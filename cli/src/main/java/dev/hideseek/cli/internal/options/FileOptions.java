@@ -8,11 +8,9 @@ import dev.hideseek.schemas.internal.Text;
 import dev.hideseek.tools.internal.files.QueryFile;
 import java.nio.charset.Charset;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** How a query file is read. */
-@Command
 public final class FileOptions {
   @Option(
       names = "--encoding",
