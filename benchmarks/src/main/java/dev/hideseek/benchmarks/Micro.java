@@ -12,6 +12,7 @@ import dev.hideseek.tools.internal.load.Workload;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.openjdk.jmh.annotations.Mode;
@@ -38,11 +39,14 @@ final class Micro {
         "JMH, compact: bfs against fresh arrays",
         micro.ratio("freshArrays compact", "bfs compact"),
         3);
+    micro.compareSearches("count-ways", 2_000, targets);
+    micro.compareSearches("moving-target", 200, targets);
+    micro.compareSearches("slowest-chase", 50, targets);
     for (Search search : Search.values()) {
       targets.atMost(
           "bytes that 1,000 searches allocate: " + search, (double) allocatedBy(search), 0);
     }
-    for (Workload workload : Workload.values()) {
+    for (Workload workload : List.of(Workload.SHORT, Workload.COMPACT, Workload.LONG)) {
       targets.atLeast(
           "JMH, " + workload + ": record to bytes against databind",
           micro.ratio("databind " + workload, "hideseek " + workload),
@@ -55,8 +59,10 @@ final class Micro {
     ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
     RouteFinder solver = RouteFinder.of(search);
     Query[] queries = new Query[1_000];
-    Arrays.setAll(queries, number -> Workload.COMPACT.query(Bench.SEED, number));
-    solver.solve(5, 17, Variant.STANDARD);
+    Arrays.setAll(queries, number -> Workload.FAMILY.query(Bench.SEED, number));
+    // The first moving target makes the workspace for that variant.
+    solver.solve(5, 17, Variant.MOVING_TARGET);
+    solver.solve(5, 17, Variant.COUNT_WAYS);
     long before = threads.getCurrentThreadAllocatedBytes();
     for (Query query : queries) {
       solver.solve(query.n(), query.k(), query.variant());
@@ -96,6 +102,13 @@ final class Micro {
           Samples.format(Math.floor(allocated)));
     }
     table.print();
+  }
+
+  private void compareSearches(String workload, double target, Targets targets) {
+    targets.atLeast(
+        "JMH, " + workload + ": pruned against bfs",
+        ratio("bfs " + workload, "pruned " + workload),
+        target);
   }
 
   private double ratio(String slow, String fast) {
