@@ -62,6 +62,7 @@ operations:
 components:
   messages:
     query:
+      summary: Asks one of the variants standard, free-teleport, count-ways and moving-target.
       payload: { $ref: ./query.schema.json }
       headers:
         type: object
@@ -76,6 +77,7 @@ components:
           key: { type: string, format: binary, description: Optional. An outcome has its query's key. }
           bindingVersion: 0.5.0
     result:
+      summary: The time and the path. count-ways adds ways, and moving-target adds caught.
       payload: { $ref: ./result.schema.json }
       correlationId: *correlationId
       bindings: *keyed

@@ -16,7 +16,7 @@ public final class AnswerChecker {
   private final TimesToTarget times = new TimesToTarget();
   private final CatchChecker catches = new CatchChecker();
 
-  /** Checks a result that was read without its count of ways. */
+  /** Checks a result of any variant but count-ways, whose count a {@link Result} lacks. */
   public @Nullable String fault(Query query, Result result) {
     return fault(query, ResultEvent.of(result, null));
   }

@@ -136,10 +136,11 @@ class AnswerCheckerTest {
   void theSolversAnswersPassInEveryFormat(Variant variant) {
     RouteFinder solver = RouteFinder.of(Search.PRUNED);
     Random random = new Random(1);
+    List<PathFormat> formats = List.of(PathFormat.values());
     for (int i = 0; i < 9_000; i++) {
       int n = random.nextInt(1 + (variant.maxPosition() >> random.nextInt(17)));
       int k = random.nextInt(1 + (variant.maxPosition() >> random.nextInt(17)));
-      Query query = new Query(null, n, k, variant, PathFormat.values()[i % 3]);
+      Query query = new Query(null, n, k, variant, formats.get(i % formats.size()));
       assertThat(checker.fault(query, solver.solve(n, k, variant).toEvent(query, null)))
           .as("%s", query)
           .isNull();
