@@ -1,10 +1,8 @@
 package dev.hideseek.benchmarks;
 
 import dev.hideseek.benchmarks.peers.BareLoop;
-import dev.hideseek.benchmarks.peers.PlainLoop;
-import dev.hideseek.benchmarks.peers.SpringJob;
 import dev.hideseek.benchmarks.peers.StreamsJob;
-import dev.hideseek.consumer.internal.processor.ClientSettings;
+import dev.hideseek.consumer.internal.loop.ClientSettings;
 import dev.hideseek.testkit.ChildProcess;
 import dev.hideseek.testkit.Pipeline;
 import dev.hideseek.tools.internal.load.Workload;
@@ -19,8 +17,7 @@ enum Contender {
   HIDESEEK,
   BARE,
   STREAMS,
-  SPRING,
-  PLAIN,
+
   STREAMS_AT_ITS_DEFAULT_100_MS,
   STREAMS_AT_10_MS;
 
@@ -45,8 +42,7 @@ enum Contender {
       case HIDESEEK -> new ChildProcess(hideseek(pipeline.groupFlags(), "serve", "--threads", "1"));
       case BARE -> ChildProcess.java(JVM_FLAGS, BareLoop.class, job);
       case STREAMS -> streams(ClientSettings.TRANSACTION_MILLIS, job);
-      case SPRING -> ChildProcess.java(JVM_FLAGS, SpringJob.class, job);
-      case PLAIN -> ChildProcess.java(JVM_FLAGS, PlainLoop.class, job);
+
       case STREAMS_AT_ITS_DEFAULT_100_MS -> streams(100, job);
       case STREAMS_AT_10_MS -> streams(10, job);
     };

@@ -55,12 +55,9 @@ final class Throughput {
                 bench.records,
                 Contender.HIDESEEK,
                 Contender.BARE,
-                Contender.STREAMS,
-                Contender.SPRING,
-                Contender.PLAIN);
-        compare(workload, keyed, rates, 2, Contender.STREAMS, Contender.SPRING);
+                Contender.STREAMS);
+        compare(workload, keyed, rates, 2, Contender.STREAMS);
         compare(workload, keyed, rates, 0.7, Contender.BARE);
-        compare(workload, keyed, rates, 300, Contender.PLAIN);
       }
     }
     Map<Contender, Double> rates =

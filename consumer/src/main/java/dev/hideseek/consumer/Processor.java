@@ -2,12 +2,15 @@ package dev.hideseek.consumer;
 
 import dev.hideseek.cluster.ClusterException;
 import dev.hideseek.cluster.internal.Connection;
-import dev.hideseek.consumer.internal.processor.Settings;
-import dev.hideseek.consumer.internal.processor.Workers;
+import dev.hideseek.consumer.internal.loop.Settings;
+import dev.hideseek.consumer.internal.loop.Workers;
 import dev.hideseek.schemas.Topics;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import org.apache.kafka.common.MetricName;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  * <p>It outlasts outages and rebalances by itself. Safe across threads.
  */
 public final class Processor implements AutoCloseable {
+  /** The consumer group, unless the builder or the property {@code group.id} names another. */
+  public static final String DEFAULT_GROUP = "hideseek";
+
   private final Workers workers;
 
   private Processor(Workers workers) {
@@ -53,6 +59,21 @@ public final class Processor implements AutoCloseable {
     return workers.awaitEnd(timeout);
   }
 
+  /** Returns what the processor has done so far. */
+  public Counts counts() {
+    return workers.counts();
+  }
+
+  /** Returns how the processor is doing. This asks Kafka nothing, so it never waits. */
+  public Health health() {
+    return workers.health();
+  }
+
+  /** Returns the values of its Kafka clients' metrics. Totals go on when a client is replaced. */
+  public Map<MetricName, Double> clientMetrics() {
+    return workers.clientMetrics();
+  }
+
   /** Commits the work in hand and stops. Returns within 10 seconds, even without Kafka. */
   @Override
   public void close() {
@@ -68,6 +89,8 @@ public final class Processor implements AutoCloseable {
     private Search search = Search.PRUNED;
     private @Nullable String instanceId;
     private @Nullable Pattern replyTopics;
+    private @Nullable Instant startFrom;
+    private Consumer<Commit> onCommit = commit -> {};
     private Duration timeout = Connection.DEFAULT_TIMEOUT;
 
     private Builder(Map<?, ?> kafkaProperties) {
@@ -114,6 +137,24 @@ public final class Processor implements AutoCloseable {
       return this;
     }
 
+    /**
+     * Makes a group that has no offsets start at the first query of this time or later, and not at
+     * the beginning. For a time in the future, such as {@link Instant#MAX}, it starts at the end.
+     */
+    public Builder startFrom(Instant startFrom) {
+      this.startFrom = startFrom;
+      return this;
+    }
+
+    /**
+     * Sets a listener that hears of each commit, on the thread that made it. It must be quick and
+     * safe across threads; if it throws, the processor stops.
+     */
+    public Builder onCommit(Consumer<Commit> onCommit) {
+      this.onCommit = onCommit;
+      return this;
+    }
+
     /** Bounds the first contact with Kafka. The default is 30 seconds. */
     public Builder timeout(Duration timeout) {
       this.timeout = timeout;
@@ -129,10 +170,11 @@ public final class Processor implements AutoCloseable {
      */
     public Processor start() {
       Connection connection = new Connection(kafkaProperties, timeout);
-      String name = group != null ? group : connection.property("group.id", Settings.DEFAULT_GROUP);
+      String name = group != null ? group : connection.property("group.id", DEFAULT_GROUP);
       Settings settings =
-          new Settings(connection, topics, name, threads, search, instanceId, replyTopics);
-      return new Processor(new Workers(settings, (tally, nanos) -> {}));
+          new Settings(
+              connection, topics, name, threads, search, instanceId, replyTopics, startFrom);
+      return new Processor(new Workers(settings, onCommit));
     }
   }
 }

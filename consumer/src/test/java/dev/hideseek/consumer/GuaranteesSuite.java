@@ -1,7 +1,6 @@
 package dev.hideseek.consumer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hideseek.schemas.Result;
@@ -97,12 +96,7 @@ abstract class GuaranteesSuite extends ProcessorFixture {
     first.close();
     sendNumbered(20_000, 10_000);
     assertEachAnsweredOnce(30_000);
-    assertThat(
-            pipeline.results().stream()
-                .map(result -> Integer.valueOf(result.id()))
-                .collect(groupingBy(id -> id % 7))
-                .values())
-        .allSatisfy(ids -> assertThat(ids).isSorted());
+    assertOrderedByKey();
   }
 
   @Test

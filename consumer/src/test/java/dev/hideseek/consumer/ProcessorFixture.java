@@ -1,5 +1,6 @@
 package dev.hideseek.consumer;
 
+import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hideseek.testkit.Pipeline;
@@ -7,6 +8,7 @@ import dev.hideseek.testkit.PipelineFixture;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** A fresh pipeline for each test, and the processors that the test starts on it. */
 abstract class ProcessorFixture extends PipelineFixture {
@@ -26,10 +28,20 @@ abstract class ProcessorFixture extends PipelineFixture {
 
   /** Sends queries with the ids from {@code first} on, under seven keys. */
   void sendNumbered(int first, int count) {
-    pipeline.send(
-        IntStream.range(first, first + count)
-            .mapToObj(id -> pipeline.query("key" + id % 7, "{\"id\":" + id + ",\"n\":5,\"k\":17}"))
-            .toList());
+    pipeline.send(IntStream.range(first, first + count).mapToObj(this::numbered).toList());
+  }
+
+  ProducerRecord<byte[], byte[]> numbered(int id) {
+    return pipeline.query("key" + id % 7, "{\"id\":" + id + ",\"n\":5,\"k\":17}");
+  }
+
+  void assertOrderedByKey() {
+    assertThat(
+            pipeline.results().stream()
+                .map(result -> Integer.valueOf(result.id()))
+                .collect(groupingBy(id -> id % 7))
+                .values())
+        .allSatisfy(ids -> assertThat(ids).isSorted());
   }
 
   void assertEachAnsweredOnce(int count) {

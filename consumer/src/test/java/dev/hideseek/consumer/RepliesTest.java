@@ -26,7 +26,7 @@ class RepliesTest extends ProcessorFixture {
     pipeline.send(
         List.of(
             asking(GOOD, replies, partition(2)),
-            asking("{\"id\":\"q\",\"n\":5}", replies, partition(2))));
+            asking("{\"id\":\"q\",\"n\":5}", replies, "2".getBytes(UTF_8))));
     pipeline.awaitDrained();
     List<ConsumerRecord<byte[], byte[]>> received = pipeline.read(replies);
     assertThat(received)

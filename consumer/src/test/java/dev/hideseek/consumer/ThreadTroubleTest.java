@@ -4,48 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.hideseek.testkit.Wait;
-import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.apache.kafka.clients.consumer.ConsumerInterceptor;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import org.apache.kafka.clients.producer.ProducerInterceptor;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** What a broker cannot be made to do on demand: stall or break one thread at a chosen record. */
 @Timeout(120)
 class ThreadTroubleTest extends ProcessorFixture {
-  /** Runs a test's action inside the processor's thread, as it sends a result. */
-  public static final class Hook
-      implements ProducerInterceptor<byte[], byte[]>, ConsumerInterceptor<byte[], ByteBuffer> {
-    private static volatile Runnable action;
-
-    @Override
-    public ProducerRecord<byte[], byte[]> onSend(ProducerRecord<byte[], byte[]> record) {
-      action.run();
-      return record;
-    }
-
-    @Override
-    public ConsumerRecords<byte[], ByteBuffer> onConsume(
-        ConsumerRecords<byte[], ByteBuffer> records) {
-      return records;
-    }
-
-    @Override
-    public void onCommit(Map<TopicPartition, OffsetAndMetadata> offsets) {}
-
-    @Override
-    public void configure(Map<String, ?> settings) {}
-
-    @Override
-    public void close() {}
-  }
 
   /**
    * Passes only if the offsets are in the transaction, where the group can refuse a former member.
@@ -54,22 +21,15 @@ class ThreadTroubleTest extends ProcessorFixture {
   void exactlyOneOutcomeWhenAStalledThreadWakesAfterAnotherDidItsWork() {
     CompletableFuture<Void> stalled = new CompletableFuture<>();
     CompletableFuture<Void> wake = new CompletableFuture<>();
-    Hook.action =
-        () -> {
-          stalled.complete(null);
-          wake.join();
-        };
+    Map<String, Object> properties =
+        SendHook.running(
+            () -> {
+              stalled.complete(null);
+              wake.join();
+            });
+    properties.putAll(Map.of("max.poll.interval.ms", 1_000, "transaction.timeout.ms", 100_000));
     sendNumbered(0, 100);
-    Processor zombie =
-        start(
-            builder(
-                Map.of(
-                    "interceptor.classes",
-                    Hook.class.getName(),
-                    "max.poll.interval.ms",
-                    1_000,
-                    "transaction.timeout.ms",
-                    100_000)));
+    Processor zombie = start(builder(properties));
     stalled.join();
     try (Processor successor = start()) {
       pipeline.awaitDrained();
@@ -85,15 +45,14 @@ class ThreadTroubleTest extends ProcessorFixture {
   @Test
   void aThreadThatDiesStopsTheOthersAndLosesNothing() {
     AtomicInteger sends = new AtomicInteger();
-    Hook.action =
+    Runnable dieMidway =
         () -> {
           if (sends.incrementAndGet() == 50) {
             throw new StackOverflowError("planted");
           }
         };
     sendNumbered(0, 100);
-    Processor broken =
-        start(builder(Map.of("interceptor.classes", Hook.class.getName())).threads(2));
+    Processor broken = start(builder(SendHook.running(dieMidway)).threads(2));
     assertThatThrownBy(broken::await)
         .isInstanceOf(ProcessorException.class)
         .hasMessageContaining("died")
@@ -110,9 +69,9 @@ class ThreadTroubleTest extends ProcessorFixture {
   @Test
   void closingCommitsWhatIsInHand() {
     CompletableFuture<Void> working = new CompletableFuture<>();
-    Hook.action = () -> working.complete(null);
+
     sendNumbered(0, 20_000);
-    Processor processor = start(builder(Map.of("interceptor.classes", Hook.class.getName())));
+    Processor processor = start(builder(SendHook.running(() -> working.complete(null))));
     working.join();
     processor.close();
     int answered = pipeline.results().size();

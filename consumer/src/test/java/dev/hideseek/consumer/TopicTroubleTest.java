@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.config.ConfigException;
@@ -113,6 +114,35 @@ class TopicTroubleTest extends ProcessorFixture {
             pipeline.query(null, GOOD)));
     assertEachAnsweredOnce(2);
     assertThat(deadLetterCodes()).containsExactly("undeliverable", "undeliverable");
+  }
+
+  @Test
+  void batchesShrinkWhenTheResultsTopicGainsPartitions() {
+    Processor processor = start(builder(SendHook.running(() -> {})));
+    sendNumbered(0, 1);
+    pipeline.awaitDrained();
+    int before = (int) SendHook.lastBatchSize;
+    pipeline.addPartitions(topics.results(), 100);
+    AtomicInteger sent = new AtomicInteger(1);
+    Wait.until(
+        "smaller batches",
+        () -> {
+          sendNumbered(sent.getAndIncrement(), 1);
+          return (int) SendHook.lastBatchSize < before;
+        });
+    assertEachAnsweredOnce(sent.get());
+    assertThat(processor.counts().failures()).isZero();
+  }
+
+  @Test
+  void aLowerMaxRequestSizeIsHonoured() {
+    Processor processor = start(builder(Map.of("max.request.size", 50_000)));
+    pipeline.send(LONG);
+    sendNumbered(0, 1);
+    assertEachAnsweredOnce(1);
+    assertThat(Pipeline.header(pipeline.deadLetters().get(0), "hideseek.error.message"))
+        .contains("raise max.request.size");
+    assertThat(processor.counts().failures()).isZero();
   }
 
   @Test

@@ -2,7 +2,7 @@ package dev.hideseek.benchmarks.peers;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.hideseek.consumer.internal.processor.ClientSettings;
+import dev.hideseek.consumer.internal.loop.ClientSettings;
 import dev.hideseek.schemas.Source;
 import dev.hideseek.schemas.internal.EventWriter;
 import dev.hideseek.tools.internal.load.Workload;
@@ -19,6 +19,8 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteBufferDeserializer;
 
 /** The ceiling: our clients and our commit interval, sending ready-made results without a look. */
 public final class BareLoop {
@@ -31,7 +33,12 @@ public final class BareLoop {
     Job job = Job.of(args);
     byte[][] results = readyMade(job);
     try (Consumer<byte[], ByteBuffer> consumer =
-            job.connection().clients().consumer(job.consumerConfig());
+            job.connection()
+                .clients()
+                .consumer(
+                    job.consumerConfig(),
+                    new ByteArrayDeserializer(),
+                    new ByteBufferDeserializer());
         Producer<byte[], byte[]> producer =
             job.connection().clients().producer(job.producerConfig())) {
       producer.initTransactions();

@@ -2,8 +2,8 @@ package dev.hideseek.benchmarks.peers;
 
 import dev.hideseek.cluster.internal.Connection;
 import dev.hideseek.consumer.Search;
-import dev.hideseek.consumer.internal.processor.ClientSettings;
-import dev.hideseek.consumer.internal.processor.Settings;
+import dev.hideseek.consumer.internal.loop.ClientSettings;
+import dev.hideseek.consumer.internal.loop.Settings;
 import dev.hideseek.schemas.Topics;
 import dev.hideseek.tools.internal.load.Workload;
 import java.util.Map;
@@ -21,13 +21,13 @@ record Job(String address, String group, Workload workload, Topics topics) {
   }
 
   Map<String, Object> consumerConfig() {
-    Map<String, Object> config = clients().consumer();
+    Map<String, Object> config = clients().consumerConfig();
     config.put("auto.offset.reset", "earliest");
     return config;
   }
 
   Map<String, Object> producerConfig() {
-    return clients().producer(1 << 20);
+    return clients().producerConfig(0, clients().batching(5, 1 << 20));
   }
 
   Connection connection() {
@@ -36,6 +36,6 @@ record Job(String address, String group, Workload workload, Topics topics) {
 
   private ClientSettings clients() {
     return new ClientSettings(
-        new Settings(connection(), topics, group, 1, Search.PRUNED, null, null), "peer", 1);
+        new Settings(connection(), topics, group, 1, Search.PRUNED, null, null, null), "peer", 1);
   }
 }

@@ -14,13 +14,12 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.ByteBufferDeserializer;
+import org.apache.kafka.common.serialization.Deserializer;
 
 /** Makes Kafka clients, with the user's properties laid over our tuned defaults. */
 public final class Clients {
   /** Clients close with this limit, as they otherwise wait for ever on a broker that is gone. */
   public static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(1);
-
-  public static final int BATCH_BYTES = 256 * 1024;
 
   private static final int MIB = 1 << 20;
   private static final Map<String, Object> COMMON =
@@ -56,26 +55,17 @@ public final class Clients {
           "all",
           "enable.idempotence",
           true,
-          "batch.size",
-          BATCH_BYTES,
-          "linger.ms",
-          20,
-          "compression.type",
-          "lz4",
-          // The first retry comes quickly; Kafka doubles the wait from there.
+          // Kafka's own level, 3, is much slower and saves little on these records.
+          "compression.zstd.level",
+          1,
+          // Kafka does not lengthen this wait for transactional requests, so a shorter one storms.
           "retry.backoff.ms",
-          2);
+          50);
 
   private final Connection connection;
 
   Clients(Connection connection) {
     this.connection = connection;
-  }
-
-  /** Returns how many records of this size one poll may unpack within a part of the heap. */
-  public int recordsPerPoll(int recordBytes, int partsOfHeap) {
-    long fitting = Runtime.getRuntime().maxMemory() / partsOfHeap / recordBytes;
-    return (int) Math.max(1, Math.min(fitting, connection.number("max.poll.records", 2_000)));
   }
 
   /** The user's properties beat {@code defaults}, and lose to {@code fixed}. */
@@ -87,11 +77,9 @@ public final class Clients {
     return merge(PRODUCER, defaults, fixed);
   }
 
-  /** Values stay bytes, so that no record can fail a poll, and are not copied. */
-  public Consumer<byte[], ByteBuffer> consumer(Map<String, Object> config) {
-    return create(
-        () ->
-            new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteBufferDeserializer()));
+  public Consumer<byte[], ByteBuffer> consumer(
+      Map<String, Object> config, Deserializer<byte[]> keys, Deserializer<ByteBuffer> values) {
+    return create(() -> new KafkaConsumer<>(config, keys, values));
   }
 
   /** Returns a consumer with no group, for records as large as a topic takes by default. */
@@ -103,8 +91,12 @@ public final class Clients {
     Map<String, Object> config =
         consumerConfig(
             Map.of("default.api.timeout.ms", timeoutMillis(), "fetch.max.wait.ms", 100), fixed);
-    config.put("max.poll.records", recordsPerPoll(MIB, 4));
-    return consumer(config);
+    // However well they compress, one poll's records fit a quarter of the heap.
+    long fitting = Runtime.getRuntime().maxMemory() / 4 / MIB;
+    config.put(
+        "max.poll.records", (int) Math.min(fitting, connection.number("max.poll.records", 2_000)));
+    // Values stay bytes, so that no record can fail a poll, and are not copied.
+    return consumer(config, new ByteArrayDeserializer(), new ByteBufferDeserializer());
   }
 
   public Producer<byte[], byte[]> producer(Map<String, Object> config) {
@@ -116,6 +108,15 @@ public final class Clients {
   public Producer<byte[], byte[]> writer(TopicFacts topic, int lingerMillis, Map<String, ?> fixed) {
     int linger = (int) connection.number("linger.ms", lingerMillis);
     int request = (int) connection.number("request.timeout.ms", timeoutMillis());
+    Map<String, Object> ours =
+        new HashMap<>(
+            Batching.fit(
+                    connection,
+                    topic.partitions(),
+                    topic.maxBytes(),
+                    Runtime.getRuntime().maxMemory() / 16)
+                .properties());
+    ours.putAll(fixed);
     return producer(
         producerConfig(
             Map.of(
@@ -126,12 +127,8 @@ public final class Clients {
                 "delivery.timeout.ms",
                 request + linger,
                 "max.block.ms",
-                timeoutMillis(),
-                "batch.size",
-                Math.min(BATCH_BYTES, topic.maxBytes() / 2),
-                "buffer.memory",
-                16 * MIB),
-            fixed));
+                timeoutMillis()),
+            ours));
   }
 
   Admin admin() {

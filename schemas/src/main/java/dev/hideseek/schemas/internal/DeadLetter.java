@@ -2,7 +2,10 @@ package dev.hideseek.schemas.internal;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.hideseek.schemas.ErrorCode;
+import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
 
 /**
@@ -21,6 +24,16 @@ public record DeadLetter(
         (int) number(headers, EventHeaders.ERROR_PARTITION),
         number(headers, EventHeaders.ERROR_OFFSET),
         number(headers, EventHeaders.ERROR_TRUNCATED));
+  }
+
+  /** Returns the headers that say why this record got no result. */
+  public static List<Header> headers(ConsumerRecord<?, ?> record, ErrorCode code, String message) {
+    return List.of(
+        EventHeaders.of(EventHeaders.ERROR_CODE, code.label()),
+        EventHeaders.of(EventHeaders.ERROR_MESSAGE, message),
+        EventHeaders.of(EventHeaders.ERROR_TOPIC, record.topic()),
+        EventHeaders.of(EventHeaders.ERROR_PARTITION, record.partition()),
+        EventHeaders.of(EventHeaders.ERROR_OFFSET, record.offset()));
   }
 
   public boolean isCut() {

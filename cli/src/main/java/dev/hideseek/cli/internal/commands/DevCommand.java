@@ -9,8 +9,8 @@ import dev.hideseek.cli.internal.options.TimeoutOption;
 import dev.hideseek.cli.internal.options.TopicOptions;
 import dev.hideseek.cli.internal.process.Exit;
 import dev.hideseek.cli.internal.process.Lifetime;
-import dev.hideseek.cli.internal.service.Supervisor;
-import dev.hideseek.cluster.internal.Connection;
+import dev.hideseek.cli.internal.service.Service;
+import dev.hideseek.consumer.Processor;
 import java.nio.file.Path;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
@@ -65,16 +65,19 @@ public final class DevCommand extends BaseCommand {
                     .partitions(partitions.get())
                     .onDeath(Lifetime::abort)
                 ::start);
-    Connection connection = new Connection(kafka.properties(), timeout.get());
+
     LoggerFactory.getLogger(DevCommand.class)
-        .info("Kafka is ready at {}; Ctrl-C stops it", connection.address());
+        .info("Kafka is ready at {}; Ctrl-C stops it", kafka.bootstrapServers());
     if (brokerOnly) {
       new CountDownLatch(1).await();
     }
-    try (Supervisor supervisor =
-        new Supervisor(service.settings(connection, topics.get(), "dev"), service.http())) {
-      supervisor.serve();
-    }
+    new Service(service.http())
+        .serve(
+            service.apply(
+                Processor.builder(kafka.properties())
+                    .topics(topics.get())
+                    .timeout(timeout.get())
+                    .instanceId("dev")));
     return Exit.DONE;
   }
 }

@@ -5,17 +5,22 @@ import dev.hideseek.cli.internal.options.KafkaOptions;
 import dev.hideseek.cli.internal.options.PartitionsOption;
 import dev.hideseek.cli.internal.options.Ranges;
 import dev.hideseek.cli.internal.options.ServiceOptions;
+import dev.hideseek.cli.internal.process.CommandFailure;
 import dev.hideseek.cli.internal.process.Exit;
 import dev.hideseek.cli.internal.process.Lifetime;
 import dev.hideseek.cli.internal.process.Terminal;
-import dev.hideseek.cli.internal.service.Supervisor;
+import dev.hideseek.cli.internal.service.Drain;
+import dev.hideseek.cli.internal.service.Service;
 import dev.hideseek.cluster.internal.Cluster;
-import dev.hideseek.consumer.internal.processor.Settings;
-import dev.hideseek.consumer.internal.processor.Tally;
+import dev.hideseek.cluster.internal.Connection;
+import dev.hideseek.consumer.Counts;
+import dev.hideseek.consumer.Processor;
+import dev.hideseek.schemas.internal.Text;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
-import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -46,6 +51,14 @@ public final class ServeCommand extends BaseCommand {
       description = "For each new topic. Default: the broker's.")
   private @Nullable Integer replicationFactor;
 
+  @Option(
+      names = "--start-from",
+      paramLabel = "WHEN",
+      order = 5,
+      description =
+          "Where a group with no offsets starts: earliest (default), latest, or an instant such as 2026-12-24T18:00:00Z.")
+  private String startFrom = "earliest";
+
   @Mixin private ServiceOptions service;
   @Mixin private KafkaOptions kafka;
 
@@ -59,38 +72,51 @@ public final class ServeCommand extends BaseCommand {
     if (!untilDrained) {
       Lifetime.exitZeroOnSignal();
     }
-    Settings settings = service.settings(kafka.connection(), kafka.topics(), null);
-    try (Supervisor supervisor = new Supervisor(settings, service.http())) {
-      Map<TopicPartition, Long> ends = prepare(settings);
-      if (untilDrained) {
-        long start = System.nanoTime();
-        Tally work = supervisor.drain(ends);
-        summarize(work, (System.nanoTime() - start) / 1e9);
-      } else {
-        supervisor.serve();
-      }
+    Connection connection = kafka.connection();
+    Processor.Builder processor = startFrom(service.apply(kafka.processor()));
+    Service running = new Service(service.http());
+    if (createTopics) {
+      createTopics(connection);
+    }
+    if (!untilDrained) {
+      running.serve(processor);
+      return Exit.DONE;
+    }
+    try (Cluster cluster = new Cluster(connection)) {
+      Drain drain =
+          new Drain(cluster, connection, kafka.topics().queries(), service.group(connection));
+      long start = System.nanoTime();
+      Counts work = running.runUntil(processor, Drain.PULSE, drain::isDone);
+      summarize(work, (System.nanoTime() - start) / 1e9);
     }
     return Exit.DONE;
   }
 
-  /** Returns the present ends of the queries topic. */
-  private Map<TopicPartition, Long> prepare(Settings settings) {
-    try (Cluster cluster = new Cluster(settings.connection())) {
-      if (createTopics) {
-        Optional<Short> replicas =
-            Optional.ofNullable(replicationFactor)
-                .map(
-                    count ->
-                        (short) Ranges.within("--replication-factor", count, 1, Short.MAX_VALUE));
-        cluster.create(settings.topics().all(), partitions.get(), replicas);
-      }
-      return untilDrained
-          ? cluster.stableEnds(cluster.topic(settings.topics().queries()))
-          : Map.of();
+  private Processor.Builder startFrom(Processor.Builder processor) {
+    try {
+      return switch (startFrom.toLowerCase(Locale.ROOT)) {
+        case "earliest" -> processor;
+        case "latest" -> processor.startFrom(Instant.MAX);
+        default -> processor.startFrom(OffsetDateTime.parse(startFrom).toInstant());
+      };
+    } catch (DateTimeParseException e) {
+      throw CommandFailure.usage(
+          "--start-from is "
+              + Text.quote(startFrom)
+              + "; it must be earliest, latest, or an instant with its zone, such as 2026-12-24T18:00:00Z");
     }
   }
 
-  private static void summarize(Tally work, double seconds) {
+  private void createTopics(Connection connection) {
+    Optional<Short> replicas =
+        Optional.ofNullable(replicationFactor)
+            .map(count -> (short) Ranges.within("--replication-factor", count, 1, Short.MAX_VALUE));
+    try (Cluster cluster = new Cluster(connection)) {
+      cluster.create(kafka.topics().all(), partitions.get(), replicas);
+    }
+  }
+
+  private static void summarize(Counts work, double seconds) {
     if (!Lifetime.isEnding()) {
       Terminal.note(
           String.format(
@@ -99,7 +125,7 @@ public final class ServeCommand extends BaseCommand {
               Terminal.count(work.results(), "result", "results"),
               Terminal.count(work.deadLetters(), "dead letter", "dead letters"),
               seconds,
-              work.outcomes() / seconds));
+              (work.results() + work.deadLetters()) / seconds));
     }
   }
 }

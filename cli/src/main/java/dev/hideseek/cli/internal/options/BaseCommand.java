@@ -2,6 +2,7 @@ package dev.hideseek.cli.internal.options;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.hideseek.consumer.ProcessorException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +50,9 @@ public abstract class BaseCommand implements Callable<Integer> {
     LogLevel level = requireNonNullElse(logLevel, defaultLogLevel());
     configureLogger("defaultLogLevel", level == LogLevel.DEBUG ? "info" : "off");
     configureLogger("log.dev.hideseek", level.name());
+    // The command itself says what stopped the processor.
+    configureLogger(
+        "log." + ProcessorException.class.getName(), level == LogLevel.DEBUG ? "error" : "off");
     configureLogger("showDateTime", "true");
     configureLogger("dateTimeFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSXXX");
     configureLogger("showThreadName", Boolean.toString(level == LogLevel.DEBUG));

@@ -2,7 +2,6 @@ package dev.hideseek.cli.internal.options;
 
 import dev.hideseek.cluster.internal.Connection;
 import dev.hideseek.consumer.Processor;
-import dev.hideseek.consumer.internal.processor.Settings;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -20,6 +19,6 @@ public final class GroupOption {
   }
 
   public String get(Connection connection) {
-    return group != null ? group : connection.property("group.id", Settings.DEFAULT_GROUP);
+    return group != null ? group : connection.property("group.id", Processor.DEFAULT_GROUP);
   }
 }

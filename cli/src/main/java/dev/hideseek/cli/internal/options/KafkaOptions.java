@@ -3,6 +3,7 @@ package dev.hideseek.cli.internal.options;
 import dev.hideseek.cli.internal.process.CommandFailure;
 import dev.hideseek.cli.internal.process.Terminal;
 import dev.hideseek.cluster.internal.Connection;
+import dev.hideseek.consumer.Processor;
 import dev.hideseek.producer.HideseekClient;
 import dev.hideseek.schemas.Topics;
 import java.nio.file.Path;
@@ -53,6 +54,10 @@ public final class KafkaOptions {
 
   public HideseekClient client() {
     return HideseekClient.builder(properties()).topics(topics()).timeout(timeout()).connect();
+  }
+
+  public Processor.Builder processor() {
+    return Processor.builder(properties()).topics(topics()).timeout(timeout());
   }
 
   public Duration timeout() {

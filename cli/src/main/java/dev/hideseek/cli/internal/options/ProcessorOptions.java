@@ -2,9 +2,6 @@ package dev.hideseek.cli.internal.options;
 
 import dev.hideseek.cluster.internal.Connection;
 import dev.hideseek.consumer.Processor;
-import dev.hideseek.consumer.internal.processor.Settings;
-import dev.hideseek.schemas.Topics;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -30,18 +27,7 @@ public final class ProcessorOptions {
     return group.apply(processor.threads(threads()).search(solver.get()));
   }
 
-  public Settings settings(
-      Connection connection,
-      Topics topics,
-      @Nullable String instanceId,
-      @Nullable Pattern replyTopics) {
-    return new Settings(
-        connection,
-        topics,
-        group.get(connection),
-        threads(),
-        solver.get(),
-        instanceId,
-        replyTopics);
+  String group(Connection connection) {
+    return group.get(connection);
   }
 }

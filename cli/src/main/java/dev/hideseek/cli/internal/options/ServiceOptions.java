@@ -2,8 +2,7 @@ package dev.hideseek.cli.internal.options;
 
 import dev.hideseek.cli.internal.process.CommandFailure;
 import dev.hideseek.cluster.internal.Connection;
-import dev.hideseek.consumer.internal.processor.Settings;
-import dev.hideseek.schemas.Topics;
+import dev.hideseek.consumer.Processor;
 import java.net.InetSocketAddress;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -44,14 +43,17 @@ public final class ServiceOptions {
       description = "Default: 127.0.0.1.")
   private String httpAddress = "127.0.0.1";
 
-  public Settings settings(
-      Connection connection, Topics topics, @Nullable String defaultInstanceId) {
+  public String group(Connection connection) {
+    return processor.group(connection);
+  }
+
+  public Processor.Builder apply(Processor.Builder builder) {
+    processor.apply(builder);
+    if (instanceId != null) {
+      builder.instanceId(instanceId);
+    }
     try {
-      return processor.settings(
-          connection,
-          topics,
-          instanceId != null ? instanceId : defaultInstanceId,
-          replyTopics == null ? null : Pattern.compile(replyTopics));
+      return replyTopics == null ? builder : builder.replyTopics(Pattern.compile(replyTopics));
     } catch (PatternSyntaxException e) {
       throw CommandFailure.usage(
           "--reply-topics is not a regular expression: "

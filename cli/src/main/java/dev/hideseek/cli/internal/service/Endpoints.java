@@ -1,15 +1,17 @@
 package dev.hideseek.cli.internal.service;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.hideseek.consumer.Processor;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -18,21 +20,20 @@ final class Endpoints implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Endpoints.class);
 
   private final Supplier<String> metrics;
-  private final BooleanSupplier alive;
-  private final BooleanSupplier ready;
+  private final Supplier<@Nullable Processor> processor;
   private final HttpServer server;
-  private final ExecutorService handlers = Executors.newFixedThreadPool(4);
 
+  /** A client that sends half a request holds a thread, so each request gets its own. */
+  private final ExecutorService handlers = Executors.newCachedThreadPool();
+
+  /** The processor is null until it has started. */
   Endpoints(
-      InetSocketAddress address,
-      Supplier<String> metrics,
-      BooleanSupplier alive,
-      BooleanSupplier ready)
+      InetSocketAddress address, Supplier<String> metrics, Supplier<@Nullable Processor> processor)
       throws IOException {
     this.metrics = metrics;
-    this.alive = alive;
-    this.ready = ready;
-    // Without a limit, clients that send half a request would hold the handlers for good.
+    this.processor = processor;
+    // These bound the threads that such clients can hold, and for how long.
+    System.getProperties().putIfAbsent("jdk.httpserver.maxConnections", "500");
     System.getProperties().putIfAbsent("sun.net.httpserver.maxReqTime", "5");
     try {
       server = HttpServer.create(address, 0);
@@ -63,19 +64,28 @@ final class Endpoints implements AutoCloseable {
   }
 
   private void handle(HttpExchange exchange) throws IOException {
+    Processor running = processor.get();
     try (exchange) {
       switch (exchange.getRequestURI().getPath()) {
         case "/metrics" -> respond(exchange, 200, metrics.get());
-        case "/healthz" -> respond(exchange, alive.getAsBoolean(), "the threads have stopped\n");
-        case "/readyz" -> respond(exchange, ready.getAsBoolean(), "Kafka does not answer\n");
+        case "/healthz" ->
+            respond(
+                exchange,
+                running == null || running.health().isAlive() ? null : "the threads have stopped");
+        case "/readyz" ->
+            respond(
+                exchange,
+                running == null
+                    ? "the processor is waiting for Kafka to start"
+                    : running.health().whyNotReady());
         default -> respond(exchange, 404, "try /metrics, /healthz or /readyz\n");
       }
     }
   }
 
-  private static void respond(HttpExchange exchange, boolean well, String complaint)
+  private static void respond(HttpExchange exchange, @Nullable String complaint)
       throws IOException {
-    respond(exchange, well ? 200 : 503, well ? "ok\n" : complaint);
+    respond(exchange, complaint == null ? 200 : 503, requireNonNullElse(complaint, "ok") + "\n");
   }
 
   private static void respond(HttpExchange exchange, int status, String text) throws IOException {

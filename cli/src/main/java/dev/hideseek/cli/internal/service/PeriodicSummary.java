@@ -3,7 +3,8 @@ package dev.hideseek.cli.internal.service;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.hideseek.cli.internal.process.Terminal;
-import dev.hideseek.consumer.internal.processor.Tally;
+import dev.hideseek.consumer.Counts;
+import dev.hideseek.consumer.Processor;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -13,23 +14,28 @@ final class PeriodicSummary {
   private static final long PERIOD_NANOS = SECONDS.toNanos(10);
 
   private long lastAt = System.nanoTime();
-  private Tally last = new Tally();
+  private long results;
+  private long deadLetters;
+  private long skippedReplies;
 
-  void logIfDue(Tally totals, long lag) {
+  void logIfDue(Processor processor) {
     long now = System.nanoTime();
     if (now - lastAt < PERIOD_NANOS) {
       return;
     }
-    if (totals.outcomes() > last.outcomes()) {
+    Counts counts = processor.counts();
+    if (counts.results() > results || counts.deadLetters() > deadLetters) {
       LOG.info(
           "In the last {} s: results {}, dead letters {}, skipped replies {}; lag {}",
           Math.round((now - lastAt) / 1e9),
-          Terminal.count(totals.results() - last.results()),
-          Terminal.count(totals.deadLetters() - last.deadLetters()),
-          Terminal.count(totals.skippedReplies() - last.skippedReplies()),
-          Terminal.count(lag));
+          Terminal.count(counts.results() - results),
+          Terminal.count(counts.deadLetters() - deadLetters),
+          Terminal.count(counts.skippedReplies() - skippedReplies),
+          Terminal.count(processor.health().lag()));
     }
-    last = totals;
+    results = counts.results();
+    deadLetters = counts.deadLetters();
+    skippedReplies = counts.skippedReplies();
     lastAt = now;
   }
 }

@@ -1,0 +1,57 @@
+package dev.hideseek.cli.internal.service;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.hideseek.cluster.ClusterException;
+import dev.hideseek.cluster.internal.Cluster;
+import dev.hideseek.cluster.internal.Connection;
+import dev.hideseek.cluster.internal.TopicFacts;
+import dev.hideseek.consumer.Health;
+import dev.hideseek.consumer.Processor;
+import java.time.Duration;
+import java.util.Map;
+import org.apache.kafka.common.TopicPartition;
+
+/** Tells when the group has committed the queries that were there at the start. */
+public final class Drain {
+  public static final Duration PULSE = Duration.ofMillis(100);
+
+  private final Cluster cluster;
+  private final Connection connection;
+  private final String group;
+  private TopicFacts queries;
+  private Map<TopicPartition, Long> ends;
+
+  public Drain(Cluster cluster, Connection connection, String queriesTopic, String group) {
+    this.cluster = cluster;
+    this.connection = connection;
+    this.group = group;
+    queries = cluster.topic(queriesTopic);
+    ends = cluster.stableEnds(queries);
+  }
+
+  /** Throws once Kafka has given no answer, or taken no transaction, for the time-out. */
+  public boolean isDone(Processor processor) {
+    Health health = processor.health();
+    if (health.timeFailing().compareTo(connection.timeout()) > 0) {
+      throw new ClusterException(
+          requireNonNullElse(
+              health.whyNotReady(),
+              "Kafka at " + connection.address() + " took no transaction within --timeout"),
+          null);
+    }
+    try {
+      TopicFacts now = cluster.topic(queries.name());
+      if (!now.id().equals(queries.id())) {
+        ends = cluster.stableEnds(now);
+        queries = now;
+      }
+      Map<TopicPartition, Long> committed = cluster.committed(group, queries);
+      return ends.entrySet().stream()
+          .allMatch(end -> committed.getOrDefault(end.getKey(), 0L) >= end.getValue());
+    } catch (ClusterException outage) {
+      // The processor logs it, and its health tells for how long it has lasted.
+      return false;
+    }
+  }
+}

@@ -1,0 +1,107 @@
+package dev.hideseek.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hideseek.broker.internal.KafkaNode;
+import dev.hideseek.schemas.Result;
+import dev.hideseek.testkit.ChildProcess;
+import dev.hideseek.testkit.Wait;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.internals.RecordHeader;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Trouble that needs a process of its own: its heap, its temporary folder, its HTTP port. */
+class ServeTroubleIT extends CommandFixture {
+  @Test
+  void boundedInA256MibHeapByQueriesWithThousandsOfHeaders() throws Exception {
+    sendWithHeaders(600, GOOD.getBytes(UTF_8));
+    assertThat(
+            Hideseek.run("serve", "--until-drained", "--threads", 2, pipeline.groupFlags())
+                .expect(0)
+                .err())
+        .contains("Drained: 600 results")
+        .doesNotContain("WARN");
+  }
+
+  @Test
+  void unstoppableByRecordsThatHaveHeadersAlone() throws Exception {
+    sendWithHeaders(200, null);
+    assertThat(
+            new Hideseek("serve", "--until-drained", "--threads", 1, pipeline.groupFlags())
+                .env("JAVA_OPTS", "-Xmx96m")
+                .withInput("")
+                .expect(0)
+                .err())
+        .contains("reading one at a time", "0 results and 200 dead letters");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"snappy", "zstd"})
+  void neverSilentAboutACodecThatCannotBeLoaded(String codec, @TempDir Path folder)
+      throws Exception {
+    pipeline.send(Map.of("compression.type", codec), List.of(pipeline.query(null, GOOD)));
+    Path file = Files.createFile(folder.resolve("no-folder"));
+    assertThat(
+            new Hideseek("serve", "--threads", 1, pipeline.groupFlags())
+                .env("JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Djava.io.tmpdir=" + file)
+                .withInput("")
+                .expect(4)
+                .err())
+        .contains("cannot load a compression codec", file.toString());
+  }
+
+  @Test
+  void probesAreAnsweredBesideHalfSentRequests() throws Exception {
+    int port = KafkaNode.freePort();
+    ChildProcess serve =
+        own(
+            new Hideseek(
+                    "serve",
+                    "--solver",
+                    "bfs",
+                    "--start-from",
+                    "latest",
+                    "--http-port",
+                    port,
+                    pipeline.groupFlags())
+                // With no time limit on a request, a probe that waited for a thread would hang.
+                .env("JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Dsun.net.httpserver.maxReqTime=-1")
+                .start());
+    serve.awaitErr("solver bfs");
+    assertThat(serve.err()).contains("starts at the end");
+    for (int i = 0; i < 20; i++) {
+      own(new Socket(KafkaNode.LOOPBACK, port)).getOutputStream().write("GET /hea".getBytes(UTF_8));
+    }
+    assertThat(CompletableFuture.supplyAsync(() -> Http.get(port, "/healthz")))
+        .succeedsWithin(Wait.LIMIT)
+        .isEqualTo("200\nok\n");
+    pipeline.send(GOOD);
+    pipeline.awaitDrained();
+    assertThat(pipeline.results()).extracting(Result::time).containsExactly(4);
+  }
+
+  private void sendWithHeaders(int count, byte[] value) {
+    List<Header> headers = Collections.nCopies(9_900, new RecordHeader("h", new byte[0]));
+    pipeline.send(
+        Map.of("compression.type", "lz4", "linger.ms", 50),
+        IntStream.range(0, count)
+            .mapToObj(
+                i ->
+                    new ProducerRecord<byte[], byte[]>(
+                        topics.queries(), i % 2, null, value, headers))
+            .toList());
+  }
+}

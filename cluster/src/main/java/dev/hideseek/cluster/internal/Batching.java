@@ -1,0 +1,50 @@
+package dev.hideseek.cluster.internal;
+
+import java.util.Map;
+
+/**
+ * How a producer batches. It must be able to keep one batch open for each partition: an open batch
+ * reserves a whole {@code batch.size}, and a producer whose buffer runs out sends every batch at
+ * once, with a record or two in each.
+ *
+ * @param shortOfHeap whether the heap is too small for a compressor on every partition, so that
+ *     compression is off or, if the user asked for it, batches are nearly empty
+ */
+public record Batching(long bufferBytes, int batchBytes, String compression, boolean shortOfHeap) {
+  private static final int LARGEST_BATCH = 256 * 1024;
+  private static final int SMALLEST_BATCH = 1024;
+  private static final long SMALLEST_BUFFER = 4 << 20;
+  private static final long USUAL_BUFFER = 32 << 20;
+
+  /** What lz4 allocates for each open batch, outside the producer's buffer. */
+  private static final long COMPRESSOR_BYTES = 128 * 1024;
+
+  /**
+   * Fits the batches to the partitions.
+   *
+   * @param topicLimit batches stay well under it, because a refused batch is split and sent again
+   * @param heapBytes the heap that the buffer may take; the compressors may take as much again
+   */
+  public static Batching fit(
+      Connection connection, int partitions, int topicLimit, long heapBytes) {
+    long wanted = Math.max(USUAL_BUFFER, partitions * (long) LARGEST_BATCH / 2);
+    long buffer =
+        Math.max(SMALLEST_BUFFER, connection.number("buffer.memory", Math.min(wanted, heapBytes)));
+    long compressors = Math.max(1, heapBytes / COMPRESSOR_BYTES);
+    boolean shortOfHeap =
+        partitions > compressors && !connection.property("compression.type", "lz4").equals("none");
+    String compression = connection.property("compression.type", shortOfHeap ? "none" : "lz4");
+    // Half of the buffer is for batches in flight. Where the compressors would not fit the heap,
+    // larger batches keep their number down.
+    long fitting =
+        shortOfHeap && !compression.equals("none") ? buffer / compressors : buffer / 2 / partitions;
+    long batch =
+        Math.min(Math.max(SMALLEST_BATCH, fitting), connection.number("batch.size", LARGEST_BATCH));
+    return new Batching(buffer, (int) Math.min(batch, topicLimit / 2), compression, shortOfHeap);
+  }
+
+  public Map<String, Object> properties() {
+    return Map.of(
+        "buffer.memory", bufferBytes, "batch.size", batchBytes, "compression.type", compression);
+  }
+}

@@ -1,0 +1,15 @@
+package dev.hideseek.consumer.internal.answer;
+
+import dev.hideseek.schemas.Query;
+import dev.hideseek.schemas.internal.Decoded;
+import java.util.List;
+import org.apache.kafka.common.header.Header;
+
+/** What one record has earned, wherever it then goes. */
+public sealed interface Answer {
+  /** A valid query, with the value and the headers of its result. */
+  @SuppressWarnings("ArrayRecordComponent") // Kafka takes an array, and answers are never compared.
+  record Solved(Query query, byte[] value, List<Header> headers) implements Answer {}
+
+  record Rejected(Decoded.Invalid fault) implements Answer {}
+}

@@ -1,0 +1,23 @@
+package dev.hideseek.consumer.internal.delivery;
+
+import org.apache.kafka.clients.producer.Callback;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.jspecify.annotations.Nullable;
+
+/** One record on its way out, and the query that it answers, so that a refusal can be traced. */
+public record Delivery(
+    Kind kind, String topic, int queryPartition, long queryOffset, int bytes, SendFailures failures)
+    implements Callback {
+  enum Kind {
+    RESULT,
+    DEAD_LETTER,
+    REPLY
+  }
+
+  @Override
+  public void onCompletion(@Nullable RecordMetadata metadata, @Nullable Exception error) {
+    if (error != null) {
+      failures.add(this, error);
+    }
+  }
+}

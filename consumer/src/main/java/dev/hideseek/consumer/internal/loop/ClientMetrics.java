@@ -1,0 +1,35 @@
+package dev.hideseek.consumer.internal.loop;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.common.Metric;
+import org.apache.kafka.common.MetricName;
+
+/**
+ * The metrics of the Kafka clients, without those for single topics and nodes. A client that
+ * replaces another of the same id carries on its totals, so that none falls. Safe across threads.
+ */
+final class ClientMetrics {
+  private final Map<MetricName, Metric> latest = new HashMap<>();
+  private final Map<MetricName, Double> carried = new HashMap<>();
+
+  /** A closed client's metrics can still be read, and hold the errors of its last moments. */
+  synchronized void add(Map<MetricName, ? extends Metric> ofNewClient) {
+    ofNewClient.forEach(
+        (name, metric) -> {
+          if (name.tags().size() == 1 && metric.metricValue() instanceof Double) {
+            Metric replaced = latest.put(name, metric);
+            if (replaced != null && name.name().endsWith("-total")) {
+              carried.merge(name, (Double) replaced.metricValue(), Double::sum);
+            }
+          }
+        });
+  }
+
+  synchronized Map<MetricName, Double> snapshot() {
+    Map<MetricName, Double> values = new HashMap<>(carried);
+    latest.forEach(
+        (name, metric) -> values.merge(name, (Double) metric.metricValue(), Double::sum));
+    return values;
+  }
+}

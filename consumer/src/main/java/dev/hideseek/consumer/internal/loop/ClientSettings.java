@@ -1,0 +1,148 @@
+package dev.hideseek.consumer.internal.loop;
+
+import dev.hideseek.cluster.internal.Batching;
+import dev.hideseek.cluster.internal.Connection;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.producer.Producer;
+
+/**
+ * The Kafka settings of one thread's clients.
+ *
+ * @param name the instance id, given or random, and the thread's number
+ * @param threads how many threads share the heap
+ */
+public record ClientSettings(Settings settings, String name, int threads) {
+  /** The longest transaction under a backlog. */
+  public static final int TRANSACTION_MILLIS = 250;
+
+  /** How long a killed process without an instance id holds up its partitions and its readers. */
+  private static final int TAKEOVER_MILLIS = 10_000;
+
+  /** Results show only at the commit, which flushes, so lingering delays none of them. */
+  private static final int LINGER_MILLIS = 100;
+
+  /** Kafka's producer takes a record for up to this much larger than it is. */
+  private static final int ESTIMATE_MARGIN = 32;
+
+  public Map<String, Object> consumerConfig() {
+    Map<String, Object> fixed = new HashMap<>();
+    fixed.put("group.id", settings.group());
+    fixed.put("client.id", clientId());
+    // Positions resets by itself, so that it can warn of lost queries.
+    fixed.put("auto.offset.reset", "none");
+    if (settings.instanceId() != null) {
+      fixed.put("group.instance.id", name);
+    }
+    return connection()
+        .clients()
+        .consumerConfig(
+            Map.of(
+                "session.timeout.ms",
+                TAKEOVER_MILLIS,
+                "heartbeat.interval.ms",
+                1_000,
+                "max.poll.records",
+                2_000,
+                // A fetch must pass a slow link within its time-out, and is dropped when a turn
+                // ends.
+                "fetch.max.bytes",
+                1 << 20,
+                // A fetch that waits at the log's end must be back when a turn ends and seeks back.
+                "fetch.max.wait.ms",
+                Turns.TURN_MILLIS),
+            fixed);
+  }
+
+  public Map<String, Object> producerConfig(int producer, Batching batching) {
+    Map<String, Object> fixed = new HashMap<>(batching.properties());
+    fixed.put("transactional.id", transactionalId(producer));
+    fixed.put("client.id", clientId() + suffix(producer));
+    fixed.put("max.request.size", largestRecord() + ESTIMATE_MARGIN);
+    return connection()
+        .clients()
+        .producerConfig(
+            Map.of(
+                "transaction.timeout.ms",
+                TAKEOVER_MILLIS,
+                "linger.ms",
+                LINGER_MILLIS,
+                "request.timeout.ms",
+                requestMillis(),
+                "delivery.timeout.ms",
+                deliveryMillis(),
+                "max.block.ms",
+                requestMillis() + 3_000),
+            fixed);
+  }
+
+  public Batching batching(int partitions, int topicLimit) {
+    return Batching.fit(connection(), partitions, topicLimit, heapShare());
+  }
+
+  Consumer<byte[], ByteBuffer> consumer(PollGuard guard, boolean oneRecordAPoll) {
+    Map<String, Object> config = consumerConfig();
+    if (oneRecordAPoll) {
+      config.put("max.poll.records", 1);
+    }
+    return connection().clients().consumer(config, guard.keys(), guard);
+  }
+
+  Producer<byte[], byte[]> producer(int number, Batching batching) {
+    return connection().clients().producer(producerConfig(number, batching));
+  }
+
+  /** The first producer has the id that 0.1.0 gave its only one, so that an upgrade fences that. */
+  String transactionalId(int producer) {
+    return settings.group() + "-" + name + suffix(producer);
+  }
+
+  /**
+   * Returns a thread's limit for each of five things: a poll, each producer's buffer, the
+   * compressors, and what is held for records that are not yet written.
+   */
+  long heapShare() {
+    return Runtime.getRuntime().maxMemory() / 8 / threads;
+  }
+
+  /** Returns the largest record that the producers take, whatever the topic allows. */
+  int largestRecord() {
+    long fitting = Math.min(batching(1, Integer.MAX_VALUE).bufferBytes() / 2, 1 << 30);
+    return (int)
+        Math.min(fitting, connection().number("max.request.size", fitting) - ESTIMATE_MARGIN);
+  }
+
+  Duration transactionTimeout() {
+    return Duration.ofMillis(connection().number("transaction.timeout.ms", TAKEOVER_MILLIS));
+  }
+
+  /** Returns the time after which the transaction, or one of its records, times out. */
+  Duration longestTransaction() {
+    long delivery = connection().number("delivery.timeout.ms", deliveryMillis());
+    return Duration.ofMillis(Math.min(transactionTimeout().toMillis(), delivery));
+  }
+
+  /** The suffix is no number, so it cannot be taken for the thread of another instance id. */
+  private static String suffix(int producer) {
+    return producer == 0 ? "" : "-b";
+  }
+
+  private int requestMillis() {
+    return (int) connection().number("request.timeout.ms", 7_000);
+  }
+
+  private int deliveryMillis() {
+    return requestMillis() + 1_000 + (int) connection().number("linger.ms", LINGER_MILLIS);
+  }
+
+  private String clientId() {
+    return connection().property("client.id", "hideseek") + "-" + name;
+  }
+
+  private Connection connection() {
+    return settings.connection();
+  }
+}

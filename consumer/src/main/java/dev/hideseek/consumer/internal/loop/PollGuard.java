@@ -1,0 +1,65 @@
+package dev.hideseek.consumer.internal.loop;
+
+import dev.hideseek.consumer.internal.delivery.RecordSizes;
+import java.nio.ByteBuffer;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.kafka.common.ClusterResource;
+import org.apache.kafka.common.ClusterResourceListener;
+import org.apache.kafka.common.errors.SerializationException;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.serialization.Deserializer;
+
+/**
+ * The consumer's value deserializer. It leaves the bytes as they are, and is the only place from
+ * which to see inside a poll.
+ *
+ * <p>The consumer unpacks a whole poll at once, and a few compressed bytes can become megabytes of
+ * headers. So this ends a poll that has filled its share of the heap. When a deserializer throws,
+ * the consumer returns the records so far, and starts the next poll with the same record.
+ */
+final class PollGuard implements Deserializer<ByteBuffer>, ClusterResourceListener {
+  private final long heapLimit;
+  private final AtomicBoolean metadataUpdated = new AtomicBoolean();
+  private long heapBytes;
+
+  PollGuard(long heapLimit) {
+    this.heapLimit = heapLimit;
+  }
+
+  void startPoll() {
+    heapBytes = 0;
+  }
+
+  /** Tells whether the consumer got fresh metadata since the last call. */
+  boolean takeMetadataUpdate() {
+    return metadataUpdated.getAndSet(false);
+  }
+
+  @Override
+  public void onUpdate(ClusterResource cluster) {
+    metadataUpdated.set(true);
+  }
+
+  @Override
+  public ByteBuffer deserialize(String topic, Headers headers, ByteBuffer value) {
+    if (heapBytes > heapLimit) {
+      throw new SerializationException("the poll is full; this record waits for the next");
+    }
+    heapBytes += value.remaining() + RecordSizes.onHeap(headers);
+    return value;
+  }
+
+  @Override
+  public ByteBuffer deserialize(String topic, byte[] value) {
+    return ByteBuffer.wrap(value);
+  }
+
+  /** Returns the key deserializer, which counts towards the same limit. */
+  Deserializer<byte[]> keys() {
+    return (topic, key) -> {
+      // A key comes before its value, and must not keep a poll's first record out.
+      heapBytes += heapBytes == 0 ? 0 : key.length;
+      return key;
+    };
+  }
+}

@@ -1,0 +1,118 @@
+package dev.hideseek.consumer.internal.loop;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.hideseek.cluster.internal.Cluster;
+import dev.hideseek.cluster.internal.TopicFacts;
+import dev.hideseek.consumer.internal.delivery.DeadLetters;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
+import org.apache.kafka.common.utils.AppInfoParser;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Checks at the start that the library and the topics can keep the guarantees. */
+final class Preflight {
+  private static final Logger LOG = LoggerFactory.getLogger(Preflight.class);
+
+  private Preflight() {}
+
+  /** Returns the settings of each thread. */
+  static List<ClientSettings> run(Settings settings) {
+    requireRecentClients();
+    try (Cluster cluster = new Cluster(settings.connection())) {
+      TopicFacts queries = cluster.topic(settings.topics().queries());
+      TopicFacts results = cluster.topic(settings.topics().results());
+      TopicFacts deadLetters = cluster.topic(settings.topics().deadLetters());
+      int threads =
+          settings.threads() > 0
+              ? settings.threads()
+              : Math.min(Runtime.getRuntime().availableProcessors(), queries.partitions());
+      String instance =
+          requireNonNullElse(settings.instanceId(), UUID.randomUUID().toString().substring(0, 13));
+      List<ClientSettings> clients =
+          IntStream.range(0, threads)
+              .mapToObj(thread -> new ClientSettings(settings, instance + "-" + thread, threads))
+              .toList();
+      checkOutputs(clients.get(0), results, deadLetters);
+      checkOffsets(settings, cluster, queries, results);
+      LOG.info(
+          "Answering {} on {} at {}: dead letters {}, group {}, instance {}, threads {}, solver {}",
+          queries.name(),
+          results.name(),
+          settings.connection().address(),
+          deadLetters.name(),
+          settings.group(),
+          instance,
+          threads,
+          settings.search());
+      return clients;
+    }
+  }
+
+  /** A framework may have put an older version on the class path, where a thread would die. */
+  private static void requireRecentClients() {
+    try {
+      Class.forName("org.apache.kafka.clients.consumer.CloseOptions");
+    } catch (ClassNotFoundException e) {
+      throw new ConfigException(
+          "the processor needs kafka-clients 4.1 or later, and found "
+              + AppInfoParser.getVersion()
+              + "; depend on a later one (in Spring Boot, set the property kafka.version), or run `hideseek serve` on its own");
+    }
+  }
+
+  private static void checkOutputs(
+      ClientSettings clients, TopicFacts results, TopicFacts deadLetters) {
+    Settings settings = clients.settings();
+    for (TopicFacts output : List.of(results, deadLetters)) {
+      if (!output.writable()) {
+        throw settings.connection().explain(new TopicAuthorizationException(Set.of(output.name())));
+      }
+      if (output.compacted()) {
+        throw new ConfigException(
+            "the topic "
+                + output.name()
+                + " is compacted, so Kafka would drop outcomes that share a key; set its cleanup.policy to delete");
+      }
+    }
+    int needed = DeadLetters.smallestLimit(settings.topics().queries());
+    if (deadLetters.maxBytes() < needed) {
+      throw new ConfigException(
+          "the topic "
+              + deadLetters.name()
+              + " takes "
+              + deadLetters.maxBytes()
+              + " bytes, too few for a dead letter; set its max.message.bytes to "
+              + needed
+              + " or more");
+    }
+    if (clients.largestRecord() < needed) {
+      throw new ConfigException(
+          "max.request.size is too low for a dead letter; set it to 1024 or more");
+    }
+  }
+
+  private static void checkOffsets(
+      Settings settings, Cluster cluster, TopicFacts queries, TopicFacts results) {
+    // Results come first here: another process may commit its first ones in between.
+    boolean hasResults = cluster.stableEnds(results).values().stream().anyMatch(end -> end > 0);
+    if (!cluster.committed(settings.group(), queries).isEmpty()) {
+      return;
+    }
+    Instant from = settings.startFrom();
+    if (from != null) {
+      StartOffsets.commit(settings, from, queries, cluster);
+    } else if (hasResults) {
+      LOG.warn(
+          "{} holds results, but the group {} has no offsets. If they expired, the queries still in Kafka are answered again",
+          results.name(),
+          settings.group());
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package dev.hideseek.consumer.internal.loop;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells when a partition has had its turn. The consumer hands out all that it has fetched of one
+ * partition before the next, and that may be minutes of costly queries.
+ */
+final class Turns {
+  static final int TURN_MILLIS = 200;
+
+  /** Ending a turn means fetching again. On a slow link, turns grow to keep that share low. */
+  private static final int WORK_PER_FETCH_TIME = 4;
+
+  private @Nullable TopicPartition current;
+  private long startedAt;
+  private long waitedNanos;
+  private long fetchNanos;
+
+  void start(TopicPartition partition) {
+    if (!partition.equals(current)) {
+      current = partition;
+      startedAt = System.nanoTime();
+    }
+  }
+
+  /** Notes how long a poll took while there was a backlog. A slow fetch spans many polls. */
+  void polled(long nanos, boolean empty) {
+    waitedNanos += nanos;
+    if (!empty) {
+      fetchNanos = Math.max(fetchNanos, waitedNanos);
+      waitedNanos = 0;
+    }
+  }
+
+  boolean isOver() {
+    return System.nanoTime() - startedAt
+        >= Math.max(MILLISECONDS.toNanos(TURN_MILLIS), WORK_PER_FETCH_TIME * fetchNanos);
+  }
+
+  void reset() {
+    current = null;
+    waitedNanos = 0;
+    fetchNanos = 0;
+  }
+}

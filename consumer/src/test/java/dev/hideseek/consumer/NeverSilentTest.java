@@ -1,0 +1,104 @@
+package dev.hideseek.consumer;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hideseek.schemas.internal.EventHeaders;
+import dev.hideseek.testkit.Wait;
+import java.util.Collections;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** What goes wrong around a processor shows in its log, its counts and its health. */
+class NeverSilentTest extends ProcessorFixture {
+  private CapturedLog log;
+
+  @BeforeEach
+  void captureLog() {
+    log = own(new CapturedLog());
+  }
+
+  @Test
+  void neverSilentAboutAThreadThatDies() {
+    sendNumbered(0, 1);
+    Processor processor =
+        start(
+            builder(
+                SendHook.running(
+                    () -> {
+                      throw new StackOverflowError("planted");
+                    })));
+    log.await("The processor has stopped");
+    assertThat(log.text()).contains("hideseek-worker-0 died", "planted");
+    Wait.until("its health to show it", () -> !processor.health().isAlive());
+    assertThat(processor.health().whyNotReady()).contains("stopped");
+  }
+
+  @Test
+  void neverSilentAboutADeletedResultsTopicAndNoCounterFalls() {
+    Processor processor = start(builder(Map.of("request.timeout.ms", 1_000)));
+    sendNumbered(0, 100);
+    Wait.until("the results", () -> processor.counts().results() == 100);
+    pipeline.delete(topics.results());
+    sendNumbered(100, 1);
+    log.await("missing-topic: The topic " + topics.results());
+    Wait.until("failures", () -> processor.counts().failures() >= 3);
+    assertThat(processor.health().findings()).containsKey("missing-topic");
+    assertThat(processor.health().timeFailing()).isPositive();
+
+    pipeline.create("results", 2);
+    Wait.until("the last result", () -> processor.counts().results() == 101);
+    assertThat(total(processor, "record-send-total")).isGreaterThanOrEqualTo(101);
+    assertThat(total(processor, "record-error-total")).isPositive();
+    Wait.until("no finding", () -> processor.health().findings().isEmpty());
+    assertThat(processor.health().whyNotReady()).isNull();
+  }
+
+  @Test
+  void neverSilentAboutACompactedQueriesTopicOrLostQueries() {
+    try (Processor first = start()) {
+      Wait.until("offsets", () -> first.counts().commits() > 0);
+    }
+    pipeline.send(
+        Collections.nCopies(
+            9, new ProducerRecord<>(topics.queries(), 0, null, GOOD.getBytes(UTF_8))));
+    pipeline.deleteBefore(topics.queries(), 0, 5);
+    pipeline.configure(topics.queries(), "cleanup.policy", "compact");
+    Processor processor = start();
+    log.await("compacted-topic: The topic " + topics.queries());
+    log.await("QUERIES LOST: offsets 0 to 4");
+    assertThat(processor.counts().lostQueries()).isEqualTo(5);
+  }
+
+  @Test
+  void neverSilentAboutTwoGroupsWhoseTransactionalIdsCollide() {
+    Processor first = start(builder(Map.of()).instanceId("eu-1"));
+    Wait.until("a first commit", () -> first.counts().commits() > 0);
+    Processor second = start(builder(Map.of()).group(pipeline.group() + "-eu").instanceId("1"));
+    Wait.until("the other group's first commit", () -> second.counts().commits() > 0);
+    sendNumbered(0, 1);
+    log.await("another producer took over the transactional id " + pipeline.group() + "-eu-1-0");
+  }
+
+  @Test
+  void neverSilentAboutASkippedReply() {
+    Processor processor = start(builder(Map.of()).replyTopics(Pattern.compile("allowed")));
+    ProducerRecord<byte[], byte[]> query = pipeline.query("key", GOOD);
+    query.headers().add(EventHeaders.of("kafka_replyTopic", "other"));
+    pipeline.send(Collections.nCopies(50, query));
+    Wait.until("the skips", () -> processor.counts().skippedReplies() == 50);
+    assertThat(log.text())
+        .containsOnlyOnce("Skipped the reply to \"other\"")
+        .contains("offset 0: the name does not match --reply-topics");
+  }
+
+  private static double total(Processor processor, String name) {
+    return processor.clientMetrics().entrySet().stream()
+        .filter(metric -> metric.getKey().name().equals(name))
+        .mapToDouble(Map.Entry::getValue)
+        .sum();
+  }
+}

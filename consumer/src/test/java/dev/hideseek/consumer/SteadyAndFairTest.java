@@ -1,0 +1,101 @@
+package dev.hideseek.consumer;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hideseek.schemas.Result;
+import dev.hideseek.testkit.KafkaProxy;
+import dev.hideseek.testkit.NetworkFault;
+import dev.hideseek.testkit.Wait;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.quota.ClientQuotaAlteration;
+import org.apache.kafka.common.quota.ClientQuotaEntity;
+import org.junit.jupiter.api.Test;
+
+/** A slow way to Kafka, and partitions that compete for a thread. */
+class SteadyAndFairTest extends ProcessorFixture {
+  /** A result of 110 KB. All of them fit the buffer at once, and take far too long to write. */
+  private static final int LONG_QUERIES = 200;
+
+  private static final int BYTES_PER_SECOND = 400_000;
+
+  @Test
+  void steadyOnASlowLink() throws IOException {
+    KafkaProxy proxy = proxy();
+    try (NetworkFault slow = proxy.limit(KafkaProxy.ALL, BYTES_PER_SECOND)) {
+      awaitCommitsBeyond(8, Map.of("bootstrap.servers", proxy.address()));
+    }
+    assertEachAnsweredOnce(LONG_QUERIES);
+  }
+
+  @Test
+  void steadyUnderAQuota() {
+    setQuota((double) BYTES_PER_SECOND / 4);
+    // A quota lets some 10 seconds' worth pass at once.
+    awaitCommitsBeyond(16, Map.of("client.id", pipeline.group()));
+    setQuota(null);
+    assertEachAnsweredOnce(LONG_QUERIES);
+  }
+
+  @Test
+  void fairToAPartitionBesideABacklogOfCostlyQueries() {
+    int flood = 20_000;
+    pipeline.send(Collections.nCopies(flood, onPartition(0)));
+    // The cost is planted, so that the backlog outlasts the test on any machine.
+    Processor processor = start(builder(SendHook.running(() -> LockSupport.parkNanos(2_000_000))));
+    Wait.until("the backlog to be started on", () -> processor.counts().results() > 0);
+    pipeline.send(List.of(onPartition(1)));
+    Wait.until(
+        "the other partition's result",
+        () -> pipeline.results().stream().anyMatch(result -> result.source().partition() == 1));
+    assertThat(processor.counts().results()).isLessThan(flood / 2);
+    SendHook.running(() -> {});
+    pipeline.awaitDrained();
+    assertThat(pipeline.results().stream().map(Result::source).toList())
+        .as("ending a turn loses and repeats nothing")
+        .hasSize(flood + 1)
+        .doesNotHaveDuplicates();
+  }
+
+  private void awaitCommitsBeyond(int count, Map<String, Object> extra) {
+    pipeline.send(
+        IntStream.range(0, LONG_QUERIES)
+            .mapToObj(id -> pipeline.query(null, "{\"id\":" + id + ",\"n\":20000,\"k\":0}"))
+            .toList());
+    Map<String, Object> properties = new HashMap<>(extra);
+    properties.putAll(Map.of("request.timeout.ms", 2_000, "transaction.timeout.ms", 3_000));
+    start(builder(properties).instanceId("a"));
+    Wait.until("commits", () -> pipeline.committed() > count);
+    assertThat(pipeline.committed()).as("it is really held back").isLessThan(LONG_QUERIES);
+  }
+
+  private void setQuota(Double bytesPerSecond) {
+    Wait.forAnswer(
+        pipeline
+            .admin()
+            .alterClientQuotas(
+                Stream.of("-a-0", "-a-0-b")
+                    .map(
+                        producer ->
+                            new ClientQuotaAlteration(
+                                new ClientQuotaEntity(
+                                    Map.of("client-id", pipeline.group() + producer)),
+                                List.of(
+                                    new ClientQuotaAlteration.Op(
+                                        "producer_byte_rate", bytesPerSecond))))
+                    .toList())
+            .all());
+  }
+
+  private ProducerRecord<byte[], byte[]> onPartition(int partition) {
+    return new ProducerRecord<>(topics.queries(), partition, null, GOOD.getBytes(UTF_8));
+  }
+}
