@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Watches the backlog that builds up while the rate is high, and how long it takes to clear. */
@@ -12,15 +13,15 @@ final class Peak {
   private static final long LEAST_ALLOWANCE_NANOS = MILLISECONDS.toNanos(100);
 
   private final Schedule schedule;
-  private final int firstStage;
+  private final int riseStage;
   private final Schedule.Span top;
   private long allowanceNanos;
   private long maxBacklog;
   private @Nullable Double clearedAfterSeconds;
 
-  private Peak(Schedule schedule, int firstStage, Schedule.Span top) {
+  private Peak(Schedule schedule, int riseStage, Schedule.Span top) {
     this.schedule = schedule;
-    this.firstStage = firstStage;
+    this.riseStage = riseStage;
     this.top = top;
   }
 
@@ -33,7 +34,7 @@ final class Peak {
     for (int stage = 0; stage < spans.size(); stage++) {
       Schedule.Span span = spans.get(stage);
       if (span.toRate() > span.fromRate()) {
-        rise = rise < 0 ? stage : rise;
+        rise = stage;
         falling = false;
       } else if (span.toRate() < span.fromRate()) {
         if (!falling && span.startNanos() > 0) {
@@ -51,7 +52,7 @@ final class Peak {
 
   /** Takes the count of outcomes so far, which is compared with the schedule. */
   void observe(long nowNanos, long outcomes, Latencies latencies) {
-    if (clearedAfterSeconds != null || nowNanos < schedule.spans().get(firstStage).startNanos()) {
+    if (clearedAfterSeconds != null || nowNanos < schedule.spans().get(riseStage).startNanos()) {
       return;
     }
     maxBacklog = Math.max(maxBacklog, schedule.dueBy(nowNanos) - outcomes);
@@ -59,7 +60,7 @@ final class Peak {
       return;
     }
     if (allowanceNanos == 0) {
-      allowanceNanos = Math.max(LEAST_ALLOWANCE_NANOS, 2 * medianNanosBefore(latencies));
+      allowanceNanos = Math.max(LEAST_ALLOWANCE_NANOS, 2 * usualNanos(latencies));
     }
     if (outcomes >= schedule.dueBy(nowNanos - allowanceNanos)) {
       clearedAfterSeconds = Math.rint((nowNanos - top.endNanos()) / 1e8) / 10;
@@ -75,12 +76,12 @@ final class Peak {
         top.endNanos() / 1e9, top.toRate(), maxBacklog, clearedAfterSeconds);
   }
 
-  private long medianNanosBefore(Latencies latencies) {
-    for (int stage = firstStage - 1; stage >= 0; stage--) {
-      if (!schedule.spans().get(stage).isJump()) {
-        return Math.round(latencies.ofStage(stage).p50() * 1e6);
-      }
-    }
-    return 0;
+  /** Returns the lowest median of the stages before the rise, as some may be cold or overloaded. */
+  private long usualNanos(Latencies latencies) {
+    return IntStream.range(0, riseStage)
+        .mapToLong(stage -> Math.round(latencies.ofStage(stage).p50() * 1e6))
+        .filter(median -> median > 0)
+        .min()
+        .orElse(0);
   }
 }

@@ -1,10 +1,10 @@
 package dev.hideseek.tools.internal.load;
 
-import dev.hideseek.schemas.Result;
 import dev.hideseek.schemas.Source;
 import dev.hideseek.schemas.internal.DeadLetter;
 import dev.hideseek.schemas.internal.JsonErrors;
 import dev.hideseek.schemas.internal.OutcomeReader;
+import dev.hideseek.schemas.internal.ResultEvent;
 import dev.hideseek.schemas.internal.Text;
 import dev.hideseek.tools.internal.audit.AnswerChecker;
 import java.io.IOException;
@@ -94,11 +94,11 @@ final class Scorecard {
   private @Nullable String checkResult(
       long number, int key, ConsumerRecord<byte[], ByteBuffer> outcome, boolean first) {
     try {
-      Result result = reader.readResult(outcome.value());
+      ResultEvent event = reader.readEvent(outcome.value());
       if (first && key != Traffic.NO_KEY) {
-        checkOrder(number, key, result.source(), outcome);
+        checkOrder(number, key, event.result().source(), outcome);
       }
-      String fault = checker.fault(traffic.query(number), result);
+      String fault = checker.fault(traffic.query(number), event);
       return fault != null ? fault : keyFault(key, outcome);
     } catch (IOException e) {
       return JsonErrors.reason(e);

@@ -109,7 +109,7 @@ class LoadTestTest extends ToolFixture {
   @Test
   void theProcessorPassesASpikeOfSkewedKeysAndEveryKindOfBadRecord() {
     startProcessor();
-    Traffic traffic = Traffic.of(Workload.COMPACT, 1).withBadPercent(10).withKeys(50, 1.1);
+    Traffic traffic = Traffic.of(Workload.FAMILY, 1).withBadPercent(10).withKeys(50, 1.1);
     LoadReport report =
         run(LoadPlan.of(traffic, ScheduleTest.stages(0, 1, 200, 0, 900, 1, 900)), Wait.LIMIT);
     assertThat(report)

@@ -86,6 +86,16 @@ class ScheduleTest {
   }
 
   @Test
+  void theQueriesOnTheirWayToADistantClusterAreNoBacklog() {
+    Schedule schedule = stages(0, 2, 100, 3, 100, 0, 900, 2, 900, 0, 100, 20, 100);
+    Peak peak = Peak.allOf(schedule).get(0);
+    Latencies latencies = new Latencies(LoadPlan.of(Traffic.of(Workload.SHORT, 1), schedule));
+    latencies.add(3 * SECOND, 3 * SECOND + SECOND / 2);
+    peak.observe(7 * SECOND, schedule.dueBy(7 * SECOND - SECOND / 2), latencies);
+    assertThat(peak.recovery().clearedAfterSeconds()).isZero();
+  }
+
+  @Test
   void aLongTimelineStaysShortAndKeepsItsCountsAndItsWorstSecond() {
     Timeline timeline = new Timeline();
     for (int second = 1; second <= 86_401; second++) {
