@@ -22,6 +22,7 @@ class LoadIT extends CommandFixture {
                     "load",
                     "--local",
                     "--duration=2m",
+                    "--variant=count-ways",
                     "--payload-file",
                     payload,
                     "--json",
@@ -42,6 +43,7 @@ class LoadIT extends CommandFixture {
     assertThat(report.get("lost").asLong() + report.get("wrong").asLong()).isZero();
     assertThat(report.at("/run/version").asText()).matches("\\d+\\.\\d+.*");
     assertThat(report.at("/run/settings/duration").asText()).isEqualTo("2m");
+    assertThat(report.at("/run/settings/variant").asText()).isEqualTo("count-ways");
     assertThat(html).content().contains("a&lt;b&gt;.csv", "Beside the baseline");
   }
 

@@ -45,6 +45,7 @@ class LoadFlagsTest {
           --payload-file FILE --workload long                          | --workload or --payload-file
           --payload-file FILE                                          | has no valid query
           --payload-file FILE --json FILE                              | overwrite the --payload-file
+          --variant count-ways                                         | --variant needs --payload-file
           --baseline FILE                                              | is not a report
           --baseline FILE.gone                                         | cannot read the --baseline
           --baseline FILE --html FILE                                  | overwrite the --baseline

@@ -31,6 +31,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -181,6 +182,11 @@ public final class LoadCommand extends BaseCommand {
     if (firstRate > mostRate) {
       throw CommandFailure.usage(
           "--throughput is " + firstRate + ", above the --max-throughput of " + mostRate);
+    }
+    for (String flag : List.of("--variant", "--path-format", "--encoding")) {
+      if (isGiven(flag) && traffic.payloadFile() == null) {
+        throw CommandFailure.usage(flag + " needs --payload-file");
+      }
     }
     Map<String, Object> settings = new LinkedHashMap<>();
     Schedule when = schedule.schedule(firstRate, settings);

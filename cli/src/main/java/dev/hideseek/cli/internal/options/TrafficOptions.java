@@ -62,6 +62,7 @@ public final class TrafficOptions {
       description = "The same seed sends the same queries. Default: 1.")
   private long seed = 1;
 
+  @Mixin private DefaultsOptions unsaid;
   @Mixin private FileOptions files;
 
   public @Nullable Path payloadFile() {
@@ -77,8 +78,7 @@ public final class TrafficOptions {
       throw CommandFailure.usage("--key-skew needs --keys");
     }
     Traffic traffic =
-        payloadFile == null ? Traffic.of(workload, seed) : read(payloadFile.toString());
-    settings.put(payloadFile == null ? "workload" : "payloadFile", traffic.name());
+        payloadFile == null ? builtIn(settings) : read(payloadFile.toString(), settings);
     settings.put("badPercent", badPercent);
     settings.put("keys", keys);
     settings.put("keySkew", keySkew);
@@ -86,8 +86,17 @@ public final class TrafficOptions {
     return traffic.withBadPercent(badPercent).withKeys(keys, keySkew);
   }
 
-  private Traffic read(String file) throws IOException {
-    try (QueryInput input = files.open(file, Defaults.OF_EVENTS, false)) {
+  private Traffic builtIn(Map<String, Object> settings) {
+    settings.put("workload", workload.toString());
+    return Traffic.of(workload, seed);
+  }
+
+  private Traffic read(String file, Map<String, Object> settings) throws IOException {
+    Defaults defaults = unsaid.defaults(false);
+    settings.put("payloadFile", file);
+    settings.put("variant", defaults.variant().label());
+    settings.put("pathFormat", defaults.pathFormat().label());
+    try (QueryInput input = files.open(file, defaults, false)) {
       Payload payload = Payload.read(input, input::report);
       if (payload.size() == 0) {
         throw CommandFailure.usage("--payload-file " + file + " has no valid query");

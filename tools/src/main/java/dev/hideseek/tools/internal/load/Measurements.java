@@ -74,7 +74,9 @@ final class Measurements {
     findings.addAll(causes);
     String speed = judgeSpeed(findings);
     if (latencies.endedInWarmup() && scorecard.answered() > 0) {
-      findings.add("the run ended within its warm-up, so the figures cover the warm-up");
+      findings.add(
+          (lost > 0 ? "nothing after the warm-up was answered" : "the run ended within its warm-up")
+              + ", so the figures cover the warm-up");
     }
     boolean fault =
         generator.failure() != null

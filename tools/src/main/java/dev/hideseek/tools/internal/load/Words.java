@@ -16,7 +16,9 @@ public final class Words {
   }
 
   public static String millis(double millis) {
-    return String.format(Locale.ROOT, "%,.1f ms", millis);
+    return millis < 10_000
+        ? String.format(Locale.ROOT, "%,.1f ms", millis)
+        : String.format(Locale.ROOT, "%,.1f s", millis / 1e3);
   }
 
   /** Writes a duration as the flags take it: 0.5s, 30s, 1h30m. */

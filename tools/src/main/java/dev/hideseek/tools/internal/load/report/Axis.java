@@ -42,10 +42,12 @@ record Axis(DoubleUnaryOperator share, List<Double> ticks, DoubleFunction<String
   /** Percentiles, with as much room for 99 to 99.9 as for 90 to 99. */
   static Axis percentiles(double highest) {
     double end = Math.max(1, nines(highest));
+    // Labels with many nines are wide, so there is room for fewer.
+    int step = end < MOST_STEPS ? 1 : (int) (end / 3) + 1;
     return new Axis(
         percentile -> nines(percentile) / end,
         IntStream.rangeClosed(0, (int) (end + 1e-6))
-            .filter(nines -> end <= MOST_STEPS || nines % 2 == 0)
+            .filter(nines -> nines % step == 0)
             .mapToObj(nines -> 100 - 100 / Math.pow(10, nines))
             .toList(),
         percentile ->
@@ -67,7 +69,7 @@ record Axis(DoubleUnaryOperator share, List<Double> ticks, DoubleFunction<String
                     (last - first <= 2 && power < last ? Stream.of(1, 2, 5) : Stream.of(1))
                         .map(digit -> digit * Math.pow(10, power)))
             .toList(),
-        millis -> millis < 1_000 ? brief(millis) + " ms" : brief(millis / 1_000) + " s");
+        millis -> millis < 1_000 ? brief(millis) + " ms" : Words.count(millis / 1_000) + " s");
   }
 
   private static Axis linear(double end, double step, DoubleFunction<String> label) {

@@ -1,0 +1,69 @@
+package dev.hideseek.cli.internal.options;
+
+
+import dev.hideseek.cli.internal.process.CommandFailure;
+import dev.hideseek.schemas.PathFormat;
+import dev.hideseek.schemas.Variant;
+import dev.hideseek.schemas.internal.Defaults;
+import dev.hideseek.schemas.internal.Field;
+import dev.hideseek.schemas.internal.Text;
+import dev.hideseek.schemas.internal.Variants;
+import java.util.Iterator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** What queries mean when they do not say. */
+public final class DefaultsOptions {
+  /** The one problem of the series that asks for the path. */
+  private static final String PATH_PROBLEM = "13913";
+
+  @Option(
+      names = "--variant",
+      paramLabel = "VARIANT",
+      order = 20,
+      completionCandidates = VariantLabels.class,
+      description =
+          "For queries that do not say: ${COMPLETION-CANDIDATES}, or a Baekjoon problem number. Default: standard.")
+  private String variant = "standard";
+
+  @Option(
+      names = "--path-format",
+      paramLabel = "FORMAT",
+      order = 21,
+      description = "For queries that do not say: full (default), waypoints or none.")
+  private @Nullable String pathFormat;
+
+  /** {@code forJudge} leaves the path out for the problem numbers that do not ask for it. */
+  Defaults defaults(boolean forJudge) {
+    Variant rules = variant();
+    if (pathFormat == null) {
+      boolean noPath =
+          forJudge && variant.strip().matches("\\d+") && !variant.strip().equals(PATH_PROBLEM);
+      return new Defaults(rules, noPath ? PathFormat.NONE : PathFormat.FULL);
+    }
+    PathFormat format = Field.pathFormat(pathFormat);
+    if (format == null) {
+      throw CommandFailure.usage(
+          "--path-format is " + Text.quote(pathFormat) + "; it must be " + Field.PATH_FORMATS);
+    }
+    return new Defaults(rules, format);
+  }
+
+  Variant variant() {
+    Variant named = Variants.named(variant);
+    if (named == null) {
+      throw CommandFailure.usage(
+          "--variant is " + Text.quote(variant) + "; it must be " + Variants.CHOICES);
+    }
+    return named;
+  }
+
+  /** The variants, for the help and the shell's completion. */
+  static final class VariantLabels implements Iterable<String> {
+    @Override
+    public Iterator<String> iterator() {
+      return Stream.of(Variant.values()).map(Variant::label).iterator();
+    }
+  }
+}
