@@ -37,11 +37,14 @@ public final class ReportFile {
 
   /** Tells whether writing this report would go to the same place as the other path names. */
   public boolean isAt(@Nullable Path other) throws IOException {
-    return path != null
-        && other != null
-        && (Files.exists(path) && Files.exists(other)
-            ? Files.isRegularFile(path) && Files.isSameFile(path, other)
-            : path.toAbsolutePath().normalize().equals(other.toAbsolutePath().normalize()));
+    if (path == null || other == null) {
+      return false;
+    }
+    if (Files.exists(path) && Files.exists(other)) {
+      // A device such as /dev/null may take any number of reports.
+      return Files.isRegularFile(path) && Files.isSameFile(path, other);
+    }
+    return path.toAbsolutePath().normalize().equals(other.toAbsolutePath().normalize());
   }
 
   public void writeJson(Object report) throws IOException {
