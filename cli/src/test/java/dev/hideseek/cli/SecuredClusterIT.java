@@ -133,6 +133,7 @@ class SecuredClusterIT {
       new Hideseek("send", "-", flags).withInput("1 2").expect(0);
       Hideseek.run("load", "--num-records", 10, "--throughput", -1, flags).expect(0);
       Hideseek.run("audit", flags, group).expect(0);
+      assertThat(Hideseek.run("status", flags, group).expect(0).out()).contains("1 member");
       assertThat(Hideseek.run("dead-letters", "list", flags).expect(0).out()).contains("malformed");
       assertThat(Hideseek.run("dead-letters", "replay", flags, group).expect(0).err())
           .contains("1 still invalid");

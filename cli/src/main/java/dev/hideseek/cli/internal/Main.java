@@ -12,6 +12,7 @@ import dev.hideseek.cli.internal.commands.RunCommand;
 import dev.hideseek.cli.internal.commands.SendCommand;
 import dev.hideseek.cli.internal.commands.ServeCommand;
 import dev.hideseek.cli.internal.commands.SolveCommand;
+import dev.hideseek.cli.internal.commands.StatusCommand;
 import dev.hideseek.cli.internal.options.Durations;
 import dev.hideseek.cli.internal.options.Environment;
 import dev.hideseek.cli.internal.process.Lifetime;
@@ -38,6 +39,7 @@ import picocli.CommandLine.Option;
       SendCommand.class,
       SolveCommand.class,
       LoadCommand.class,
+      StatusCommand.class,
       AuditCommand.class,
       DeadLettersCommand.class,
       CompletionCommand.class

@@ -74,7 +74,8 @@ public record TopicFacts(
    * name. Offsets from 0.1.0 and from Kafka's tools have no mark, and count.
    */
   public boolean owns(OffsetAndMetadata committed) {
-    return !committed.metadata().startsWith(ID_MARK) || committed.metadata().equals(ID_MARK + id);
+    return !committed.metadata().startsWith(ID_MARK)
+        || committed.metadata().startsWith(ID_MARK + id);
   }
 
   private static List<Integer> numbers(

@@ -48,6 +48,7 @@ public final class Diagnosis {
   private final Transactions transactions;
   private final Symptoms symptoms = new Symptoms();
   private long observedNanos;
+  private Transactions.@Nullable Shortfall shortfall;
 
   /** With no group it looks only at the cluster and the topics, and the lag is 0. */
   public Diagnosis(Cluster cluster, Connection connection, Topics topics, @Nullable String group) {
@@ -140,7 +141,9 @@ public final class Diagnosis {
   }
 
   private Observation observe() {
-    Observation seen = Observation.take(cluster, topics, group);
+    shortfall = transactions.shortfall().orElse(null);
+    Observation seen =
+        Observation.take(cluster, topics, group, shortfall == null || shortfall.groupsWork());
     observedNanos = nanoClock.getAsLong();
     symptoms.update(seen, topics.queries(), observedNanos);
     return seen;
@@ -177,7 +180,8 @@ public final class Diagnosis {
       Observation seen, List<Symptom> lasting, Map<TopicPartition, Duration> queryAges) {
     List<Finding> findings = new ArrayList<>(causesOfStalls(seen, lasting));
     List<Integer> unanswered = partitions(lasting, Kind.UNANSWERED, topics.queries());
-    if (!unanswered.isEmpty() && seen.members() == 0) {
+    // Without transactions, a processor that runs may never come to join the group.
+    if (!unanswered.isEmpty() && seen.members() == 0 && shortfall == null) {
       findings.add(Finding.noProcessor(String.valueOf(group), transactions.hint()));
     } else if (!unanswered.isEmpty() && findings.isEmpty()) {
       boolean owned =
@@ -229,7 +233,9 @@ public final class Diagnosis {
         findings.add(Finding.unavailable(topic, unavailable));
       }
     }
-    transactions.checkSupport().ifPresent(findings::add);
+    if (shortfall != null) {
+      findings.add(shortfall.finding());
+    }
     return findings;
   }
 

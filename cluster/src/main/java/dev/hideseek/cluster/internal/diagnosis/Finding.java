@@ -71,7 +71,7 @@ public record Finding(String code, String message) {
     return new Finding(
         OPEN_TRANSACTION,
         "A transaction"
-            + (holder.isEmpty() ? "" : " of " + holder)
+            + (holder.isEmpty() ? "" : " (" + holder + ")")
             + " stays open on "
             + place(topic, partitions)
             + (onQueries

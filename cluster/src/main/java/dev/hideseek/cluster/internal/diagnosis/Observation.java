@@ -62,13 +62,14 @@ record Observation(Map<String, TopicFacts> topics, List<Log> logs, int members) 
     }
   }
 
-  static Observation take(Cluster cluster, Topics names, @Nullable String group) {
+  static Observation take(
+      Cluster cluster, Topics names, @Nullable String group, boolean groupsWork) {
     try {
-      return takeOnce(cluster, names, group);
+      return takeOnce(cluster, names, group, groupsWork);
     } catch (ClusterException e) {
       if (Causes.include(e, UnknownTopicOrPartitionException.class)) {
         // A topic was deleted between two calls.
-        return takeOnce(cluster, names, group);
+        return takeOnce(cluster, names, group, groupsWork);
       }
       throw e;
     }
@@ -78,7 +79,8 @@ record Observation(Map<String, TopicFacts> topics, List<Log> logs, int members) 
     return logs.stream().filter(log -> log.partition.topic().equals(topic)).toList();
   }
 
-  private static Observation takeOnce(Cluster cluster, Topics names, @Nullable String group) {
+  private static Observation takeOnce(
+      Cluster cluster, Topics names, @Nullable String group, boolean groupsWork) {
     Map<String, TopicFacts> topics = new LinkedHashMap<>();
     List<TopicPartition> led = new ArrayList<>();
     for (String name : names.all()) {
@@ -96,12 +98,15 @@ record Observation(Map<String, TopicFacts> topics, List<Log> logs, int members) 
     Map<TopicPartition, Long> starts =
         cluster.offsets(led, OffsetSpec.earliest(), READ_UNCOMMITTED);
     Map<TopicPartition, Long> committed =
-        group == null || queries == null ? Map.of() : cluster.committed(group, queries);
+        group == null || !groupsWork || queries == null
+            ? Map.of()
+            : cluster.committed(group, queries);
     Map<TopicPartition, Long> ends = cluster.offsets(led, OffsetSpec.latest(), READ_UNCOMMITTED);
     Map<TopicPartition, Long> stableEnds =
         cluster.offsets(led, OffsetSpec.latest(), READ_COMMITTED);
 
-    Collection<MemberDescription> members = group == null ? List.of() : members(cluster, group);
+    Collection<MemberDescription> members =
+        group == null || !groupsWork ? List.of() : members(cluster, group);
     Map<TopicPartition, String> owners = new HashMap<>();
     for (MemberDescription member : members) {
       String owner = member.clientId() + "@" + member.host().replaceFirst("^/", "");

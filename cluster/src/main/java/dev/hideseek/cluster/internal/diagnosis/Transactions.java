@@ -8,6 +8,8 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.ProducerState;
 import org.apache.kafka.common.Node;
@@ -30,39 +32,56 @@ final class Transactions {
   }
 
   /**
-   * Finds a cluster that has too few brokers to create the topic in which it keeps transactions.
+   * A cluster with too few brokers to create the topic in which it keeps transactions.
+   *
+   * @param groupsWork false if the same goes for the offsets topic, so that calls about a group
+   *     hang
    */
-  Optional<Finding> checkSupport() {
+  record Shortfall(Finding finding, boolean groupsWork) {}
+
+  Optional<Shortfall> shortfall() {
     if (nothingMoreToLearn) {
       return Optional.empty();
     }
     Collection<Node> brokers =
         cluster.askIfAllowed(admin -> admin.describeCluster().nodes()).orElse(List.of());
-    Optional<Integer> factor;
+    Optional<Config> config;
     try {
       if (cluster.find(STATE_TOPIC) != null) {
         nothingMoreToLearn = true;
         return Optional.empty();
       }
-      factor = brokers.stream().findFirst().flatMap(this::replicationFactor);
+      config =
+          brokers.stream()
+              .findFirst()
+              .flatMap(
+                  broker ->
+                      cluster.config(
+                          new ConfigResource(ConfigResource.Type.BROKER, broker.idString())));
     } catch (ClusterException e) {
       if (!Causes.include(e, AuthorizationException.class)) {
         throw e;
       }
-      factor = Optional.empty();
+      config = Optional.empty();
     }
-    nothingMoreToLearn = factor.isEmpty();
-    if (factor.isEmpty() && !brokers.isEmpty() && brokers.size() < DEFAULT_REPLICATION_FACTOR) {
-      hint =
-          ". Kafka has only "
-              + Finding.brokers(brokers.size())
-              + ", so it cannot run transactions if "
-              + REPLICATION_FACTOR
-              + " is at its default of 3";
+    int count = brokers.size();
+    if (config.isEmpty()) {
+      nothingMoreToLearn = true;
+      if (count > 0 && count < DEFAULT_REPLICATION_FACTOR) {
+        hint =
+            ". Kafka has only "
+                + Finding.brokers(count)
+                + ", so it cannot run transactions if "
+                + REPLICATION_FACTOR
+                + " is at its default of 3";
+      }
+      return Optional.empty();
     }
-    return factor
-        .filter(needed -> needed > brokers.size())
-        .map(needed -> Finding.noTransactions(brokers.size(), needed));
+    int needed = number(config.get(), REPLICATION_FACTOR);
+    boolean groupsWork = number(config.get(), "offsets.topic.replication.factor") <= count;
+    return needed > count
+        ? Optional.of(new Shortfall(Finding.noTransactions(count, needed), groupsWork))
+        : Optional.empty();
   }
 
   /** Returns a sentence to append if the cluster is small and hides its settings, or else "". */
@@ -91,15 +110,12 @@ final class Transactions {
     return cluster.askIfAllowed(admin -> admin.listTransactions(its).all()).stream()
         .flatMap(Collection::stream)
         .findFirst()
-        .map(listing -> "the transactional id " + Text.escape(listing.transactionalId()))
-        .orElse("the producer id " + producer.producerId());
+        .map(listing -> "transactional id " + Text.escape(listing.transactionalId()))
+        .orElse("producer id " + producer.producerId());
   }
 
-  private Optional<Integer> replicationFactor(Node broker) {
-    return cluster
-        .config(new ConfigResource(ConfigResource.Type.BROKER, broker.idString()))
-        .map(config -> config.get(REPLICATION_FACTOR))
-        .map(entry -> entry.value())
-        .map(Integer::valueOf);
+  private static int number(Config config, String name) {
+    ConfigEntry entry = config.get(name);
+    return entry == null || entry.value() == null ? 0 : Integer.parseInt(entry.value());
   }
 }

@@ -1,0 +1,246 @@
+package dev.hideseek.cluster.internal.diagnosis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hideseek.broker.internal.KafkaNode;
+import dev.hideseek.cluster.internal.Cluster;
+import dev.hideseek.cluster.internal.Connection;
+import dev.hideseek.cluster.internal.diagnosis.PipelineStatus.State;
+import dev.hideseek.consumer.Processor;
+import dev.hideseek.testkit.Pipeline;
+import dev.hideseek.testkit.PipelineFixture;
+import dev.hideseek.testkit.Wait;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** In this module because it needs a broker and the processor. The clock is the test's own. */
+class DiagnosisTest extends PipelineFixture {
+  private final AtomicLong seconds = new AtomicLong();
+  private Diagnosis diagnosis;
+
+  @BeforeEach
+  void createDiagnosis() {
+    diagnosis = diagnosis(pipeline, () -> SECONDS.toNanos(seconds.get()));
+  }
+
+  @Test
+  void neverSilentAboutQueriesThatNoProcessorReads() {
+    assertThat(watch().state()).isEqualTo(State.IDLE);
+    sendTo(1, 3, Duration.ofHours(1));
+    pipeline.deleteBefore(topics.queries(), 1, 1);
+    assertThat(lookAfter(0).findings()).as("a processor may be joining").isEmpty();
+    assertThat(codes(lookAfter(20))).containsExactly("no-processor");
+
+    PipelineStatus status = watch();
+    assertThat(codes(status)).containsExactly("no-processor");
+    assertThat(status.state()).isEqualTo(State.STUCK);
+    assertThat(status.lag()).as("counted from the log's start").isEqualTo(2);
+    assertThat(status.partitions().get(0).oldestSeconds()).isNull();
+    assertThat(status.partitions().get(1).oldestSeconds()).isBetween(3_600.0, 4_000.0);
+  }
+
+  @Test
+  void neverSilentAboutAMemberThatCommitsNothingButPatientWithOneThatTakesTurns() {
+    Consumer<byte[], byte[]> member = join();
+    sendTo(0, 5, Duration.ZERO);
+    sendTo(1, 5, Duration.ZERO);
+    assertThat(watch().findings()).as("the queries are young").isEmpty();
+    lookAfter(0);
+    for (int offset = 1; offset <= 3; offset++) {
+      commit(member, offset);
+      assertThat(lookAfter(19).findings()).isEmpty();
+    }
+    assertThat(lookAfter(0).state()).isEqualTo(State.WORKING);
+    PipelineStatus status = lookAfter(20);
+    assertThat(codes(status)).containsExactly("no-progress");
+    assertThat(status.members()).isOne();
+    assertThat(status.partitions().get(1))
+        .isEqualTo(new PipelineStatus.Partition(1, 5, 0, null, "idler@127.0.0.1", "no-progress"));
+
+    commit(member, 5);
+    sendTo(0, 1, Duration.ofMinutes(1));
+    assertThat(watch().findings())
+        .singleElement()
+        .satisfies(
+            finding ->
+                assertThat(finding.message())
+                    .contains("partition 0 of " + topics.queries(), "commits nothing"));
+  }
+
+  @Test
+  void neverSilentAboutAnOpenTransactionOnTheQueriesButPatientWithShortOnes() {
+    join();
+    Producer<byte[], byte[]> upstream =
+        own(pipeline.openTransaction(record(topics.queries(), 0, Duration.ofMinutes(1))));
+    sendTo(0, 9, Duration.ZERO);
+    assertThat(lookAfter(0))
+        .extracting(PipelineStatus::lag, PipelineStatus::blocked, PipelineStatus::state)
+        .containsExactly(10L, 10L, State.WORKING);
+    PipelineStatus status = lookAfter(10);
+    assertThat(codes(status)).containsExactly("open-transaction");
+    assertThat(status.findings().get(0).message())
+        .contains(pipeline.group() + ".upstream", "partition 0 of " + topics.queries());
+    assertThat(watch().findings()).isEqualTo(status.findings());
+
+    upstream.commitTransaction();
+    upstream.beginTransaction();
+    Wait.forAnswer(upstream.send(record(topics.queries(), 0, Duration.ZERO)));
+    assertThat(lookAfter(10))
+        .extracting(PipelineStatus::blocked, PipelineStatus::findings)
+        .containsExactly(1L, List.of());
+  }
+
+  @Test
+  void neverSilentAboutAnOpenTransactionOnAnOutput() {
+    assertThat(whyNoAnswer()).startsWith("Is `hideseek serve` running");
+    own(pipeline.openTransaction(record(topics.results(), 1, Duration.ZERO)));
+    lookAfter(0);
+    assertThat(lookAfter(19).findings()).isEmpty();
+    assertThat(codes(lookAfter(1))).containsExactly("open-transaction");
+    assertThat(whyNoAnswer())
+        .contains(pipeline.group() + ".upstream", "partition 1 of " + topics.results());
+  }
+
+  @Test
+  void neverSilentAboutMissingTopics() {
+    topics.all().forEach(pipeline::delete);
+    assertThat(codes(lookAfter(0)))
+        .containsExactly("missing-topic", "missing-topic", "missing-topic");
+    assertThat(whyNoAnswer()).contains(topics.results() + " does not exist");
+  }
+
+  @Test
+  void neverSilentAboutQueriesThatKafkaRemovesOrMayRemove() {
+    commit(join(), 1);
+    sendTo(0, 4, Duration.ZERO);
+    pipeline.deleteBefore(topics.queries(), 0, 4);
+    pipeline.configure(topics.queries(), "cleanup.policy", "compact");
+    PipelineStatus status = lookAfter(0);
+    assertThat(codes(status)).containsExactly("queries-lost", "compacted-topic");
+    assertThat(status.findings().get(0).message()).startsWith("Up to 3 queries");
+    assertThat(status.state()).isEqualTo(State.IDLE);
+  }
+
+  @Test
+  void neverSilentAboutAClusterThatCannotRunTransactions(@TempDir Path folder) throws IOException {
+    int port = KafkaNode.freePort();
+    Properties settings = KafkaNode.settings(folder, port, KafkaNode.freePort());
+    settings.remove("transaction.state.log.replication.factor");
+    settings.remove("offsets.topic.replication.factor");
+    try (KafkaNode node = new KafkaNode(settings);
+        Pipeline small = new Pipeline(KafkaNode.LOOPBACK + ":" + port, 1)) {
+      small.send(GOOD);
+      PipelineStatus status = diagnosis(small, System::nanoTime).watch();
+      assertThat(status.lag()).isOne();
+      assertThat(status.findings())
+          .singleElement()
+          .satisfies(
+              finding ->
+                  assertThat(finding.code() + ": " + finding.message())
+                      .contains(
+                          "no-transactions", "replication.factor is 3, but it has 1 broker."));
+    }
+  }
+
+  @Test
+  void aBusyPipelineDrawsNoFindingThroughARebalance() {
+    Processor.Builder builder =
+        Processor.builder(processorProperties()).topics(topics).group(pipeline.group()).threads(1);
+    own(builder.start());
+    Producer<byte[], byte[]> producer = own(pipeline.producer(Map.of()));
+    for (int round = 1; round <= 8; round++) {
+      if (round == 4) {
+        own(builder.start());
+      }
+      for (int i = 0; i < 500; i++) {
+        var unused = producer.send(record(topics.queries(), i % 2, Duration.ofDays(1)));
+      }
+      producer.flush();
+      assertThat(lookAfter(15).findings()).isEmpty();
+      pipeline.awaitDrained();
+      pipeline.read(topics.results());
+    }
+    assertThat(watch())
+        .extracting(PipelineStatus::state, PipelineStatus::findings)
+        .containsExactly(State.IDLE, List.of());
+  }
+
+  private PipelineStatus lookAfter(long passedSeconds) {
+    seconds.addAndGet(passedSeconds);
+    return diagnosis.look();
+  }
+
+  /** The clock jumps at each reading, so the watch is over after two looks. */
+  private PipelineStatus watch() {
+    AtomicLong readings = new AtomicLong();
+    return diagnosis(pipeline, () -> SECONDS.toNanos(6 * readings.incrementAndGet())).watch();
+  }
+
+  private String whyNoAnswer() {
+    return Diagnosis.whyNoAnswer(connection(Wait.LIMIT), topics);
+  }
+
+  private Diagnosis diagnosis(Pipeline of, LongSupplier clock) {
+    Connection connection = new Connection(of.properties(), Wait.LIMIT);
+    return new Diagnosis(own(new Cluster(connection)), connection, of.topics(), of.group(), clock);
+  }
+
+  /** Returns a member of the group that holds every partition, and reads nothing more. */
+  private Consumer<byte[], byte[]> join() {
+    Map<String, Object> config = pipeline.properties();
+    config.putAll(
+        Map.of(
+            "group.id",
+            pipeline.group(),
+            "client.id",
+            "idler",
+            "enable.auto.commit",
+            false,
+            "fetch.max.wait.ms",
+            20));
+    Consumer<byte[], byte[]> member =
+        own(new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer()));
+    member.subscribe(List.of(topics.queries()));
+    Wait.until(
+        "an assignment",
+        () -> member.poll(Duration.ofMillis(20)).isEmpty() && !member.assignment().isEmpty());
+    return member;
+  }
+
+  private void commit(Consumer<byte[], byte[]> member, long offset) {
+    member.commitSync(
+        Map.of(new TopicPartition(topics.queries(), 0), new OffsetAndMetadata(offset)));
+  }
+
+  private void sendTo(int partition, int count, Duration age) {
+    pipeline.send(Collections.nCopies(count, record(topics.queries(), partition, age)));
+  }
+
+  private static ProducerRecord<byte[], byte[]> record(String topic, int partition, Duration age) {
+    return new ProducerRecord<>(
+        topic, partition, System.currentTimeMillis() - age.toMillis(), null, GOOD.getBytes(UTF_8));
+  }
+
+  private static List<String> codes(PipelineStatus status) {
+    return status.findings().stream().map(Finding::code).toList();
+  }
+}
