@@ -15,6 +15,7 @@ import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 
 /** Reads the committed records between two sets of offsets, and then ends. */
@@ -28,10 +29,19 @@ public final class RangeReader implements AutoCloseable {
 
   public RangeReader(
       Connection connection, Map<TopicPartition, Long> starts, Map<TopicPartition, Long> ends) {
+    this(connection, starts, ends, IsolationLevel.READ_COMMITTED);
+  }
+
+  /** With {@code READ_UNCOMMITTED} it also reads open and aborted transactions. */
+  public RangeReader(
+      Connection connection,
+      Map<TopicPartition, Long> starts,
+      Map<TopicPartition, Long> ends,
+      IsolationLevel level) {
     this.connection = connection;
     this.ends = ends;
     unfinished = new HashMap<>(ends);
-    consumer = connection.clients().reader();
+    consumer = connection.clients().reader(Map.of("isolation.level", level.toString()));
     consumer.assign(ends.keySet());
     starts.forEach(consumer::seek);
     notePositions();
@@ -39,7 +49,7 @@ public final class RangeReader implements AutoCloseable {
 
   public static long size(Map<TopicPartition, Long> starts, Map<TopicPartition, Long> ends) {
     return ends.entrySet().stream()
-        .mapToLong(end -> end.getValue() - starts.getOrDefault(end.getKey(), 0L))
+        .mapToLong(end -> Math.max(0, end.getValue() - starts.getOrDefault(end.getKey(), 0L)))
         .sum();
   }
 

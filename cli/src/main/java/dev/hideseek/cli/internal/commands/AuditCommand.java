@@ -5,13 +5,18 @@ import dev.hideseek.cli.internal.io.ReportFile;
 import dev.hideseek.cli.internal.options.BaseCommand;
 import dev.hideseek.cli.internal.options.GroupOption;
 import dev.hideseek.cli.internal.options.KafkaOptions;
+import dev.hideseek.cli.internal.process.CommandFailure;
 import dev.hideseek.cli.internal.process.Exit;
 import dev.hideseek.cli.internal.process.Terminal;
 import dev.hideseek.cluster.internal.Connection;
+import dev.hideseek.schemas.internal.Text;
 import dev.hideseek.tools.internal.audit.Audit;
 import dev.hideseek.tools.internal.audit.AuditReport;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
 import java.util.Locale;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
@@ -32,16 +37,25 @@ public final class AuditCommand extends BaseCommand {
       description = "Write the report as JSON.")
   private @Nullable Path json;
 
+  @Option(
+      names = "--since",
+      paramLabel = "INSTANT",
+      order = 2,
+      description = "Audit only the queries from this time on, such as 2026-01-31T09:00:00Z.")
+  private @Nullable String since;
+
   @Mixin private KafkaOptions kafka;
   @Mixin private GroupOption group;
 
   @Override
   protected int run() throws IOException {
     ReportFile jsonFile = new ReportFile(json);
+    Instant start = since == null ? null : parseSince(since);
     Connection connection = kafka.connection();
     AuditReport report;
     try (Progress progress = new Progress("Records", false)) {
-      report = new Audit(connection, kafka.topics(), group.get(connection)).run(progress::update);
+      report =
+          Audit.run(connection, kafka.topics(), group.get(connection), start, progress::update);
     } catch (KafkaException e) {
       throw connection.explain(e);
     }
@@ -57,13 +71,9 @@ public final class AuditCommand extends BaseCommand {
       Terminal.note(
           String.format(
               Locale.ROOT,
-              "Removed by retention: the outcomes of %,d queries, the queries of %,d outcomes",
+              "Removed by Kafka: the outcomes of %,d queries, the queries of %,d outcomes",
               report.expired(),
               report.orphans()));
-    }
-    if (report.pending() > 0 && report.pending() == report.queries()) {
-      Terminal.note(
-          "Every query is pending; is " + group.get(connection) + " the processor's --group?");
     }
     Terminal.note(
         String.format(
@@ -73,7 +83,18 @@ public final class AuditCommand extends BaseCommand {
             report.duplicates(),
             report.wrong()));
     report.offenders().forEach(offender -> Terminal.note("  " + offender));
+    report.warnings().forEach(warning -> Terminal.note("Warning: " + warning));
     jsonFile.writeJson(report);
     return report.foundFaults() ? Exit.FAULT_FOUND : Exit.DONE;
+  }
+
+  /** Kafka counts milliseconds in a long, which the most distant years overflow. */
+  private static Instant parseSince(String text) {
+    try {
+      return Instant.ofEpochMilli(OffsetDateTime.parse(text).toInstant().toEpochMilli());
+    } catch (DateTimeParseException | ArithmeticException e) {
+      throw CommandFailure.usage(
+          "--since is " + Text.quote(text) + "; write an instant such as 2026-01-31T09:00:00Z");
+    }
   }
 }

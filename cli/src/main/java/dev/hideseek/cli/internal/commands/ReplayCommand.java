@@ -26,7 +26,13 @@ final class ReplayCommand extends BaseCommand {
   protected int run() {
     Connection connection = kafka.connection();
     try {
-      Replay.Counts counts = new Replay(connection, kafka.topics(), group.get(connection)).run();
+      Replay.Counts counts =
+          new Replay(
+                  connection,
+                  kafka.topics(),
+                  group.get(connection),
+                  warning -> Terminal.note("Warning: " + warning))
+              .run();
       Terminal.note(
           String.format(
               Locale.ROOT,

@@ -6,21 +6,27 @@ import java.util.List;
  * What an audit found.
  *
  * @param pending queries past the group's committed offset
+ * @param blocked those of the pending that are in or behind an open transaction
  * @param expired queries whose outcome retention may have removed
- * @param orphans outcomes whose query retention has removed
+ * @param orphans outcomes whose query retention or compaction has removed
+ * @param ofDeletedTopic outcomes from before the queries topic was created again
  * @param offenders the first few faults, in words
+ * @param warnings what limits the audit or explains its counts, in words
  */
 public record AuditReport(
     long queries,
     long results,
     long deadLetters,
     long pending,
+    long blocked,
     long missing,
     long duplicates,
     long wrong,
     long expired,
     long orphans,
-    List<String> offenders) {
+    long ofDeletedTopic,
+    List<String> offenders,
+    List<String> warnings) {
   public boolean foundFaults() {
     return missing + duplicates + wrong > 0;
   }

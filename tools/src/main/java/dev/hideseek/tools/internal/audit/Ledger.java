@@ -4,46 +4,49 @@ import static java.util.Objects.requireNonNull;
 
 import dev.hideseek.schemas.Query;
 import dev.hideseek.schemas.internal.Decoded;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.kafka.common.TopicPartition;
 
 /**
- * What the audit remembers of one partition's records: 8 bytes each, so 10 million fit in 80 MB.
+ * What the audit remembers of one partition's queries: 8 bytes each, so 10 million fit in 80 MB. An
+ * entry holds the low 32 bits of the timestamp, a hash of the query, and three flags.
  */
 final class Ledger {
   private static final int PAGE_BITS = 12;
   private static final long RECORD = 1;
   private static final long VALID = 2;
   private static final long ANSWERED = 4;
-  private static final int QUERY_SHIFT = 3;
+  private static final long HASH_BITS = 0xffff_fff8L;
+  private static final long GOLDEN_RATIO = 0x9e37_79b9_7f4a_7c15L;
+
+  final TopicPartition partition;
+  final long start;
+  final long end;
+  final long committed;
 
   private final Map<Long, long[]> pages = new HashMap<>();
 
-  /** Returns 61 bits that tell queries apart: the question in full, and a hash of the id. */
-  @SuppressWarnings("EnumOrdinal") // The number lives for one run.
-  private static long fingerprint(Query query) {
-    long id =
-        query.id() == null
-            ? 0
-            : 1 + Integer.remainderUnsigned(query.id().hashCode() * 0x9e3779b1, 262_139);
-    return (id << 43)
-        | ((long) query.variant().ordinal() << 40)
-        | ((long) query.pathFormat().ordinal() << 38)
-        | ((long) query.n() << 19)
-        | query.k();
+  Ledger(TopicPartition partition, Snapshot snapshot) {
+    this.partition = partition;
+    start = snapshot.queries().starts().getOrDefault(partition, 0L);
+    end = snapshot.queries().ends().getOrDefault(partition, 0L);
+    committed = snapshot.committed().getOrDefault(partition, 0L);
   }
 
-  void add(long offset, Decoded decoded) {
-    long entry =
-        decoded instanceof Decoded.Valid valid
-            ? (fingerprint(valid.query()) << QUERY_SHIFT) | VALID | RECORD
-            : RECORD;
+  void add(long offset, long timestamp, Decoded decoded) {
+    long query = decoded instanceof Decoded.Valid valid ? hash(valid.query()) | VALID : 0;
     pages.computeIfAbsent(offset >> PAGE_BITS, page -> new long[1 << PAGE_BITS])[slot(offset)] =
-        entry;
+        (timestamp << Integer.SIZE) | query | RECORD;
   }
 
   boolean has(long offset) {
     return (entry(offset) & RECORD) != 0;
+  }
+
+  boolean hasTimestamp(long offset, long timestamp) {
+    return has(offset) && (int) (entry(offset) >> Integer.SIZE) == (int) timestamp;
   }
 
   boolean isValid(long offset) {
@@ -51,7 +54,7 @@ final class Ledger {
   }
 
   boolean holds(long offset, Query query) {
-    return isValid(offset) && entry(offset) >>> QUERY_SHIFT == fingerprint(query);
+    return isValid(offset) && (entry(offset) & HASH_BITS) == hash(query);
   }
 
   boolean isAnswered(long offset) {
@@ -62,6 +65,10 @@ final class Ledger {
     requireNonNull(pages.get(offset >> PAGE_BITS))[slot(offset)] |= ANSWERED;
   }
 
+  void forgetAnswers() {
+    pages.values().forEach(page -> Arrays.setAll(page, slot -> page[slot] & ~ANSWERED));
+  }
+
   private long entry(long offset) {
     long[] page = pages.get(offset >> PAGE_BITS);
     return page == null ? 0 : page[slot(offset)];
@@ -69,5 +76,17 @@ final class Ledger {
 
   private static int slot(long offset) {
     return (int) (offset & ((1 << PAGE_BITS) - 1));
+  }
+
+  /** A record's own hash code would be the same for neighbouring pairs of n and k. */
+  private static long hash(Query query) {
+    long hash =
+        (query.id() == null ? 0 : 1L + Integer.toUnsignedLong(query.id().hashCode()))
+            * GOLDEN_RATIO;
+    hash = (hash + query.variant().hashCode()) * GOLDEN_RATIO;
+    hash = (hash + query.pathFormat().hashCode()) * GOLDEN_RATIO;
+    hash = (hash + query.n()) * GOLDEN_RATIO;
+    hash = (hash + query.k()) * GOLDEN_RATIO;
+    return (hash >>> Integer.SIZE) & HASH_BITS;
   }
 }

@@ -1,45 +1,76 @@
 package dev.hideseek.tools.internal.audit;
 
 import dev.hideseek.cluster.internal.Cluster;
-import dev.hideseek.cluster.internal.Connection;
 import dev.hideseek.cluster.internal.TopicFacts;
 import dev.hideseek.schemas.Topics;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A consistent point in the three topics. The order of asking makes it so: the outcome of every
  * query before the committed offsets was written before the outputs' ends were asked for.
+ *
+ * @param queries those that can be read as committed
+ * @param blocked the rest of the queries topic, from its first open transaction on
+ * @param recentOutputs the part of {@code outputs} that was written since the audit's start time
  */
 record Snapshot(
+    TopicFacts queriesTopic,
     Map<TopicPartition, Long> committed,
-    Map<TopicPartition, Long> queryStarts,
-    Map<TopicPartition, Long> queryEnds,
-    Map<TopicPartition, Long> outputStarts,
-    Map<TopicPartition, Long> outputEnds,
-    boolean queriesCompacted) {
-  static Snapshot take(Connection connection, Topics topics, String group) {
-    try (Cluster cluster = new Cluster(connection)) {
-      Map<TopicPartition, Long> committed =
-          cluster.committed(group, cluster.topic(topics.queries()));
-      TopicFacts queries = cluster.topic(topics.queries());
-      Map<TopicPartition, Long> queryEnds = cluster.stableEnds(queries);
-      Map<TopicPartition, Long> outputStarts = new HashMap<>();
-      Map<TopicPartition, Long> outputEnds = new HashMap<>();
-      for (String name : List.of(topics.results(), topics.deadLetters())) {
-        TopicFacts output = cluster.topic(name);
-        outputStarts.putAll(cluster.starts(output));
-        outputEnds.putAll(cluster.ends(output));
-      }
-      return new Snapshot(
-          committed,
-          cluster.starts(queries),
-          queryEnds,
-          outputStarts,
-          outputEnds,
-          queries.compacted());
+    Range queries,
+    Range blocked,
+    Range outputs,
+    Range recentOutputs) {
+  /** For each partition, the first offset and the one after the last. */
+  record Range(Map<TopicPartition, Long> starts, Map<TopicPartition, Long> ends) {}
+
+  static Snapshot take(Cluster cluster, Topics topics, String group, @Nullable Instant since) {
+    Map<TopicPartition, Long> committed = cluster.committed(group, cluster.topic(topics.queries()));
+    // Described again, in case partitions were added and committed on in between.
+    TopicFacts queries = cluster.topic(topics.queries());
+    Map<TopicPartition, Long> logEnds = cluster.ends(queries);
+    Range stable = new Range(cluster.starts(queries), cluster.stableEnds(queries));
+    Range outputs = new Range(new HashMap<>(), new HashMap<>());
+    for (String name : List.of(topics.results(), topics.deadLetters())) {
+      TopicFacts output = cluster.topic(name);
+      outputs.starts.putAll(cluster.starts(output));
+      outputs.ends.putAll(cluster.ends(output));
     }
+    return new Snapshot(
+        queries,
+        committed,
+        since(since, stable, cluster),
+        since(since, new Range(stable.ends, logEnds), cluster),
+        outputs,
+        since(since, outputs, cluster));
+  }
+
+  private static Range since(@Nullable Instant time, Range range, Cluster cluster) {
+    if (time == null) {
+      return range;
+    }
+    Map<TopicPartition, Long> starts = new HashMap<>();
+    cluster
+        .offsets(
+            List.copyOf(range.ends.keySet()),
+            OffsetSpec.forTimestamp(Math.max(0, time.toEpochMilli())),
+            IsolationLevel.READ_UNCOMMITTED)
+        .forEach(
+            (partition, first) -> {
+              long end = range.ends.getOrDefault(partition, 0L);
+              // Kafka answers -1 if every record is older.
+              starts.put(
+                  partition,
+                  first < 0
+                      ? end
+                      : Math.min(end, Math.max(first, range.starts.getOrDefault(partition, 0L))));
+            });
+    return new Range(starts, range.ends);
   }
 }

@@ -1,5 +1,7 @@
 package dev.hideseek.tools.internal.deadletters;
 
+import dev.hideseek.cluster.ClusterException;
+import dev.hideseek.cluster.internal.Causes;
 import dev.hideseek.cluster.internal.Clients;
 import dev.hideseek.cluster.internal.Cluster;
 import dev.hideseek.cluster.internal.Connection;
@@ -9,19 +11,25 @@ import dev.hideseek.schemas.internal.DeadLetter;
 import dev.hideseek.schemas.internal.Decoded;
 import dev.hideseek.schemas.internal.EventHeaders;
 import dev.hideseek.schemas.internal.QueryDecoder;
+import dev.hideseek.tools.internal.FirstRelease;
 import dev.hideseek.tools.internal.RangeReader;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Future;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.InvalidProducerEpochException;
+import org.apache.kafka.common.errors.ProducerFencedException;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.utils.Utils;
 
@@ -30,19 +38,29 @@ public final class Replay {
   /** {@code foreign} counts those that came from another queries topic. */
   public record Counts(long replayed, long stillInvalid, long cut, long foreign) {}
 
+  /** Hears a warning before the first letter is sent. */
+  public interface Warnings {
+    void warn(String message);
+  }
+
+  private static final Bookmark START = new Bookmark(0, 0);
+
   private final Connection connection;
   private final Topics topics;
   private final String group;
+  private final Warnings warnings;
   private final QueryDecoder decoder = new QueryDecoder();
+  private final Map<Integer, Bookmark> bookmarks = new HashMap<>();
   private long replayed;
   private long stillInvalid;
   private long cut;
   private long foreign;
 
-  public Replay(Connection connection, Topics topics, String processorGroup) {
+  public Replay(Connection connection, Topics topics, String processorGroup, Warnings warnings) {
     this.connection = connection;
     this.topics = topics;
     this.group = processorGroup + "-replay";
+    this.warnings = warnings;
   }
 
   /** Takes the dead letters that are there now, so one that comes straight back is not looped. */
@@ -57,13 +75,23 @@ public final class Replay {
           connection.clients().reader(Map.of("group.id", group))) {
         // This fences any other replay and settles its transaction, so the offsets below are final.
         producer.initTransactions();
-        Map<TopicPartition, Long> starts = new HashMap<>(cluster.starts(deadLetters));
         member
-            .committed(starts.keySet())
+            .committed(Set.copyOf(deadLetters.all()))
             .forEach(
-                (partition, offset) ->
-                    starts.merge(partition, offset == null ? 0 : offset.offset(), Math::max));
-        replay(starts, cluster.stableEnds(deadLetters), producer, member.groupMetadata());
+                (partition, offset) -> {
+                  if (offset != null && deadLetters.owns(offset)) {
+                    bookmarks.put(partition.partition(), Bookmark.of(offset));
+                  }
+                });
+        Map<TopicPartition, Long> starts = new HashMap<>(cluster.starts(deadLetters));
+        starts.replaceAll(
+            (partition, start) -> Math.max(start, bookmark(partition.partition()).next()));
+        try (RangeReader reader =
+            new RangeReader(connection, starts, cluster.stableEnds(deadLetters))) {
+          replayAll(reader, deadLetters, producer, member.groupMetadata());
+        }
+      } catch (KafkaException e) {
+        throw explainFencing(e);
       } finally {
         producer.close(Clients.CLOSE_TIMEOUT);
       }
@@ -71,22 +99,26 @@ public final class Replay {
     return new Counts(replayed, stillInvalid, cut, foreign);
   }
 
-  private void replay(
-      Map<TopicPartition, Long> starts,
-      Map<TopicPartition, Long> ends,
+  /** Commits even if there is no new letter, as each commit renews the offsets' retention. */
+  private void replayAll(
+      RangeReader reader,
+      TopicFacts deadLetters,
       Producer<byte[], byte[]> producer,
       ConsumerGroupMetadata membership) {
-    try (RangeReader reader = new RangeReader(connection, starts, ends)) {
-      while (reader.hasMore()) {
-        List<ConsumerRecord<byte[], ByteBuffer>> letters = reader.poll();
-        if (!letters.isEmpty()) {
-          producer.beginTransaction();
-          letters.forEach(letter -> replay(letter, producer));
-          producer.sendOffsetsToTransaction(reader.positions(), membership);
-          producer.commitTransaction();
-        }
+    do {
+      List<ConsumerRecord<byte[], ByteBuffer>> letters =
+          reader.hasMore() ? reader.poll() : List.of();
+      if (!letters.isEmpty() || !reader.hasMore()) {
+        producer.beginTransaction();
+        letters.forEach(letter -> replay(letter, producer));
+        Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>(reader.positions());
+        offsets.replaceAll(
+            (partition, position) ->
+                bookmark(partition.partition()).movedTo(position, deadLetters));
+        producer.sendOffsetsToTransaction(offsets, membership);
+        producer.commitTransaction();
       }
-    }
+    } while (reader.hasMore());
   }
 
   private void replay(
@@ -97,16 +129,38 @@ public final class Replay {
       foreign++;
     } else if (facts.isCut()) {
       cut++;
-    } else if (decoder.decode(letter.key(), letter.value(), headers.toArray(Header[]::new))
-        instanceof Decoded.Invalid) {
+    } else if (!(decoder.decode(letter.key(), letter.value(), headers.toArray(Header[]::new))
+        instanceof Decoded.Valid valid)) {
       stillInvalid++;
-    } else {
+    } else if (letter.offset() >= bookmark(letter.partition()).firstReleaseEnd()
+        || FirstRelease.explains(facts, valid.query(), decoder)) {
+      if (replayed++ == 0 && bookmarks.isEmpty()) {
+        warnings.warn(
+            "The group "
+                + group
+                + " has no offsets, so this replay starts at the first dead letter. If an earlier one ran, its offsets have expired, and the letters that it sent are sent again");
+      }
       // A failed send fails the commit.
       Future<RecordMetadata> unused =
           producer.send(
               new ProducerRecord<>(
                   topics.queries(), null, letter.key(), Utils.toArray(letter.value()), headers));
-      replayed++;
     }
+  }
+
+  private Bookmark bookmark(int partition) {
+    return bookmarks.getOrDefault(partition, START);
+  }
+
+  private KafkaException explainFencing(KafkaException error) {
+    if (Causes.include(error, ProducerFencedException.class)
+        || Causes.include(error, InvalidProducerEpochException.class)) {
+      return new ClusterException(
+          "another replay of the group "
+              + group
+              + " took over, or this one stalled past its transaction.timeout.ms. No letter is lost or sent twice; replay again to be sure that all are sent",
+          error);
+    }
+    return error;
   }
 }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hideseek.schemas.Result;
 import dev.hideseek.schemas.Source;
-import dev.hideseek.schemas.internal.EventHeaders;
 import dev.hideseek.schemas.internal.EventWriter;
 import dev.hideseek.testkit.Wait;
 import dev.hideseek.tools.internal.ToolFixture;
@@ -14,13 +13,12 @@ import dev.hideseek.tools.internal.load.LoadReport;
 import dev.hideseek.tools.internal.load.LoadTest;
 import dev.hideseek.tools.internal.load.Workload;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 
 class AuditTest extends ToolFixture {
@@ -35,7 +33,8 @@ class AuditTest extends ToolFixture {
         GOOD, "bad", "{\"id\":7,\"n\":1,\"k\":99,\"variant\":13549,\"pathFormat\":\"none\"}");
     drain();
     pipeline.send(GOOD);
-    assertThat(audit()).isEqualTo(new AuditReport(4, 2, 1, 1, 0, 0, 0, 0, 0, List.of()));
+    assertThat(audit())
+        .isEqualTo(new AuditReport(4, 2, 1, 1, 0, 0, 0, 0, 0, 0, 0, List.of(), List.of()));
   }
 
   @Test
@@ -58,19 +57,8 @@ class AuditTest extends ToolFixture {
     plant(0, 17, right);
     plant(1, 17, List.of(5, 10, 9, 18, 17));
     plant(2, 16, List.of(5, 4, 8, 16));
-    pipeline.send(
-        List.of(
-            new ProducerRecord<>(topics.results(), "junk".getBytes(UTF_8)),
-            new ProducerRecord<>(
-                topics.deadLetters(),
-                0,
-                new byte[0],
-                new byte[0],
-                List.of(
-                    EventHeaders.of(EventHeaders.ERROR_CODE, "empty"),
-                    EventHeaders.of(EventHeaders.ERROR_TOPIC, topics.queries()),
-                    EventHeaders.of(EventHeaders.ERROR_PARTITION, 0),
-                    EventHeaders.of(EventHeaders.ERROR_OFFSET, 3)))));
+    pipeline.send(List.of(new ProducerRecord<>(topics.results(), "junk".getBytes(UTF_8))));
+    plantDeadLetter(3, "empty", GOOD);
     plant(5, 17, right);
     commit(6);
     AuditReport report = audit();
@@ -116,6 +104,120 @@ class AuditTest extends ToolFixture {
     } while (!traffic.isDone());
   }
 
+  @Test
+  void aDeletedTopicsOutcomesAreNeitherWrongNorDuplicateNorCoverForTheNewOnes() {
+    pipeline.send("bad", GOOD, GOOD, "bad", GOOD);
+    drain();
+    recreateQueries();
+    pipeline.send("bad", GOOD, "bad");
+    assertThat(audit())
+        .extracting(AuditReport::pending, AuditReport::foundFaults)
+        .containsExactly(3L, false);
+    drain();
+    assertThat(audit())
+        .extracting(
+            AuditReport::results,
+            AuditReport::deadLetters,
+            AuditReport::ofDeletedTopic,
+            AuditReport::offenders)
+        .containsExactly(1L, 2L, 5L, List.of());
+
+    pipeline.send("bad", GOOD);
+    commit(5);
+    plant(1, 17, List.of(5, 4, 8, 16, 17));
+    assertThat(audit())
+        .extracting(AuditReport::missing, AuditReport::duplicates)
+        .containsExactly(2L, 1L);
+  }
+
+  @Test
+  void aNewTopicIsToldFromTheOldOneEvenIfItsQueriesCarryOldTimes() {
+    pipeline.send(GOOD, "bad", GOOD);
+    drain();
+    recreateQueries();
+    sendAt(Instant.now().minus(Duration.ofDays(1)), GOOD, GOOD, GOOD);
+    drain();
+    assertThat(audit())
+        .extracting(AuditReport::results, AuditReport::ofDeletedTopic, AuditReport::offenders)
+        .containsExactly(3L, 3L, List.of());
+  }
+
+  @Test
+  void neverSilentAboutAnOpenTransactionOrACompactedTopic() {
+    own(pipeline.openTransaction(pipeline.query(null, GOOD)));
+    pipeline.send(GOOD, GOOD);
+    pipeline.configure(topics.queries(), "cleanup.policy", "compact");
+    AuditReport report = audit();
+    assertThat(List.of(report.queries(), report.pending(), report.blocked())).containsOnly(3L);
+    assertThat(report.warnings())
+        .satisfiesExactly(
+            first -> assertThat(first).contains("is compacted"),
+            second -> assertThat(second).contains("open transaction"));
+  }
+
+  @Test
+  void sinceLeavesOutWhatAGroupSkippedAtItsStart() {
+    Instant now = Instant.now();
+    sendAt(now.minusSeconds(600), GOOD, GOOD);
+    sendAt(now.minusSeconds(300), GOOD);
+    sendAt(now.plusSeconds(600), "bad");
+    commit(2);
+    drain();
+    AuditReport whole = audit();
+    assertThat(whole.missing()).isEqualTo(2);
+    assertThat(whole.warnings()).singleElement().asString().contains("--start-from", "--since");
+    assertThat(auditSince(now.minusSeconds(300)))
+        .isEqualTo(new AuditReport(2, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0, List.of(), List.of()));
+    assertThat(auditSince(now.plusSeconds(500)))
+        .as("its outcome is older than the query")
+        .isEqualTo(new AuditReport(1, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, List.of(), List.of()));
+    assertThat(auditSince(now.plusSeconds(700)).queries()).isZero();
+  }
+
+  @Test
+  void aResultOfAnUnknownVariantCountsOnce() {
+    pipeline.send(GOOD);
+    Result result =
+        new Result(null, 5, 17, "sideways", 4, null, null, new Source(topics.queries(), 0, 0, 0));
+    pipeline.send(List.of(new ProducerRecord<>(topics.results(), EventWriter.toBytes(result))));
+    commit(1);
+    assertThat(audit())
+        .extracting(AuditReport::results, AuditReport::wrong)
+        .containsExactly(1L, 1L);
+  }
+
+  @Test
+  void deadLettersThatTheFirstReleaseWasRightToWriteAreNoFault() {
+    String[][] letters = {
+      {"unknown-variant", "{'n':5,'k':17,'variant':12851}"},
+      {"out-of-range", "{'n':5,'k':200000,'variant':'moving-target'}"},
+      {"invalid-field", "{'_id':{'$oid':'a'},'n':5,'k':17}"},
+      {"malformed", "{'_id':'a','id':'b','n':5,'k':17}"},
+      {"missing-field", "{'op':'c','after':{'n':5,'k':17}}"},
+      {"malformed", "'{\\'n\\':5,\\'k\\':17}'"},
+      {"missing-field", "{'schema':{},'payload':{'n':5,'k':17}}"},
+      {"unknown-variant", "{'n':5,'k':17}"},
+      {"malformed", "{'n':5,'k':17,'variant':12851}"}
+    };
+    for (int offset = 0; offset < letters.length; offset++) {
+      String value = letters[offset][1].replace('\'', '"');
+      pipeline.send(value);
+      plantDeadLetter(offset, letters[offset][0], value);
+    }
+    commit(letters.length);
+    assertThat(audit().offenders())
+        .isEqualTo(
+            IntStream.of(6, 7, 8)
+                .mapToObj(
+                    offset ->
+                        "wrong: "
+                            + topics.deadLetters()
+                            + "-0 offset "
+                            + offset
+                            + ": it rejects a valid query")
+                .toList());
+  }
+
   private void plant(long offset, int k, List<Integer> path) {
     Result result =
         new Result(
@@ -131,16 +233,30 @@ class AuditTest extends ToolFixture {
   }
 
   private void commit(long offset) {
-    Wait.forAnswer(
-        pipeline
-            .admin()
-            .alterConsumerGroupOffsets(
-                pipeline.group(),
-                Map.of(new TopicPartition(topics.queries(), 0), new OffsetAndMetadata(offset)))
-            .all());
+    commit(pipeline.group(), topics.queries(), offset);
+  }
+
+  private void sendAt(Instant time, String... values) {
+    pipeline.send(
+        Stream.of(values)
+            .map(
+                value ->
+                    new ProducerRecord<byte[], byte[]>(
+                        topics.queries(), 0, time.toEpochMilli(), null, value.getBytes(UTF_8)))
+            .toList());
+  }
+
+  private void recreateQueries() {
+    pipeline.delete(topics.queries());
+    pipeline.create("queries", 1);
+    Wait.until("the offsets to go", () -> pipeline.committed() == 0);
   }
 
   private AuditReport audit() {
-    return new Audit(connection(Wait.LIMIT), topics, pipeline.group()).run((done, total) -> {});
+    return auditSince(null);
+  }
+
+  private AuditReport auditSince(Instant since) {
+    return Audit.run(connection(Wait.LIMIT), topics, pipeline.group(), since, (done, total) -> {});
   }
 }

@@ -1,0 +1,77 @@
+package dev.hideseek.tools.internal.audit;
+
+import dev.hideseek.schemas.ErrorCode;
+import dev.hideseek.schemas.PathFormat;
+import dev.hideseek.schemas.Query;
+import dev.hideseek.schemas.Result;
+import dev.hideseek.schemas.Variant;
+import dev.hideseek.schemas.internal.DeadLetter;
+import dev.hideseek.schemas.internal.Decoded;
+import dev.hideseek.schemas.internal.EventHeaders;
+import dev.hideseek.schemas.internal.QueryDecoder;
+import dev.hideseek.schemas.internal.ResultEvent;
+import dev.hideseek.schemas.internal.Text;
+import dev.hideseek.schemas.internal.Variants;
+import dev.hideseek.tools.internal.FirstRelease;
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Header;
+import org.jspecify.annotations.Nullable;
+
+/** Tells what is wrong with the outcome of the query at an offset, or returns null. */
+final class OutcomeChecker {
+  private final AnswerChecker answers = new AnswerChecker();
+  private final QueryDecoder decoder = new QueryDecoder();
+
+  /** If the query is gone, the result is checked against the question that it quotes. */
+  @Nullable String ofResult(ResultEvent event, Ledger ledger, long offset) {
+    Result result = event.result();
+    Variant variant = Variants.named(result.variant());
+    if (variant == null) {
+      return "its variant is " + Text.quote(result.variant());
+    }
+    try {
+      for (PathFormat format : formatsThatGive(result)) {
+        Query asked = new Query(result.id(), result.n(), result.k(), variant, format);
+        if (!ledger.has(offset) || ledger.holds(offset, asked)) {
+          return answers.fault(asked, event);
+        }
+      }
+    } catch (IllegalArgumentException noSuchQuery) {
+      return noSuchQuery.getMessage();
+    }
+    return "it does not answer the query at offset " + offset;
+  }
+
+  @Nullable String ofDeadLetter(
+      ConsumerRecord<byte[], ByteBuffer> record, DeadLetter letter, Ledger ledger) {
+    boolean right =
+        !ledger.isValid(letter.offset())
+            || letter.code().equals(ErrorCode.UNDELIVERABLE.label())
+            || wasRightInFirstRelease(record, letter, ledger);
+    return right ? null : "it rejects a valid query";
+  }
+
+  private boolean wasRightInFirstRelease(
+      ConsumerRecord<byte[], ByteBuffer> record, DeadLetter letter, Ledger ledger) {
+    if (letter.isCut()) {
+      // What is left of the value cannot show which rules applied.
+      return true;
+    }
+    Header[] headers = EventHeaders.withoutErrors(record.headers()).toArray(Header[]::new);
+    return decoder.decode(record.key(), record.value(), headers) instanceof Decoded.Valid valid
+        && ledger.holds(letter.offset(), valid.query())
+        && FirstRelease.explains(letter, valid.query(), decoder);
+  }
+
+  private static List<PathFormat> formatsThatGive(Result result) {
+    if (!result.caught()) {
+      return List.of(PathFormat.values());
+    }
+    return List.of(
+        result.path() != null
+            ? PathFormat.FULL
+            : result.waypoints() != null ? PathFormat.WAYPOINTS : PathFormat.NONE);
+  }
+}
