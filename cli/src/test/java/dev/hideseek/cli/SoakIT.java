@@ -9,39 +9,45 @@ import dev.hideseek.testkit.Wait;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Random;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
+import org.apache.kafka.common.utils.AppInfoParser;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The long run: random faults, seeded, on three brokers and three processors. */
+/**
+ * The long run, on three brokers and three processors. Two series of seeded faults run side by
+ * side, one in the processes and one in the network, so that faults also overlap.
+ */
 @EnabledIfSystemProperty(
     named = "soak",
     matches = "\\d+",
     disabledReason = "takes long; give a seed with -Dsoak=1")
 class SoakIT {
-  private static final int FAULTS = Integer.getInteger("soak.faults", 100);
+  private static final int FAULTS = Integer.getInteger("soak.faults", 200);
   private static final int QUERIES = Integer.getInteger("soak.queries", 10_000_000);
+  private static final int PER_SECOND = Integer.getInteger("soak.rate", 10_000);
+  private static final Duration RECOVERY_LIMIT = Duration.ofMinutes(5);
 
-  private enum Fault {
-    KILL_PROCESSOR,
-    STOP_PROCESSOR,
-    FREEZE_PROCESSOR,
-    KILL_BROKER,
-    FREEZE_BROKER
-  }
+  /** The last processor has no instance id, so it comes back as a new member with new producers. */
+  private static final List<String> CLIENT_IDS = List.of("first", "second", "third");
 
-  private final Random random = new Random(Long.getLong("soak"));
+  private final long seed = Long.getLong("soak");
   private final List<ChildProcess> processors = new ArrayList<>();
+  private final ExecutorService background = Executors.newSingleThreadExecutor();
+  private final FaultLog processLog = new FaultLog();
+  private final FaultLog networkLog = new FaultLog();
+  private volatile boolean processFaultsEnded;
 
   @AfterEach
-  void stopProcessors() {
+  void stop() {
+    background.shutdownNow();
     processors.forEach(ChildProcess::close);
   }
 
@@ -49,72 +55,88 @@ class SoakIT {
   void everyGuaranteeHoldsThroughRandomFaults(@TempDir Path folder) throws Exception {
     try (BrokerProcesses brokers = new BrokerProcesses(folder, 3, BrokerProcesses.SMALL_JVM);
         Pipeline pipeline = new Pipeline(brokers.address(), 6);
-        Feed feed = new Feed(pipeline, 10_000)) {
-      for (List<String> identity :
-          List.of(
-              List.of("--instance-id", "a"), List.of("--instance-id", "b"), List.<String>of())) {
+        Feed feed = new Feed(pipeline, PER_SECOND)) {
+      for (String name : CLIENT_IDS) {
+        List<String> identity = processors.size() < 2 ? List.of("--instance-id", name) : List.of();
+        // The time-out lets a processor start in the middle of a fault.
         processors.add(
-            new Hideseek("serve", "--threads", 1, identity, pipeline.groupFlags()).start());
+            new Hideseek(
+                    "serve",
+                    "--threads",
+                    1,
+                    "--timeout",
+                    "5m",
+                    "--command-property",
+                    "client.id=" + name,
+                    identity,
+                    pipeline.groupFlags(brokers.proxy().address()))
+                .start());
       }
-      long start = System.nanoTime();
-      Map<Fault, Integer> counts = new EnumMap<>(Fault.class);
       BrokerFaultsIT.awaitProgress(pipeline, feed);
-      for (int number = 1; number <= FAULTS || feed.sent() < QUERIES; number++) {
-        Fault fault = Fault.values()[random.nextInt(Fault.values().length)];
-        System.out.printf(
-            "%5d s  fault %3d  %-16s after %,d queries%n",
-            (System.nanoTime() - start) / 1_000_000_000, number, fault, feed.sent());
-        inject(fault, processors.get(random.nextInt(3)), brokers.node(random.nextInt(3)));
-        counts.merge(fault, 1, Integer::sum);
-        awaitRecovery(pipeline);
+
+      NetworkFaults network =
+          new NetworkFaults(brokers.proxy(), CLIENT_IDS, new Dice(~seed), networkLog);
+      Future<?> networkSeries =
+          background.submit(
+              () -> {
+                while (!processFaultsEnded || networkLog.count() < processLog.count()) {
+                  network.injectNext();
+                  awaitCommits(pipeline);
+                }
+                return null;
+              });
+      ProcessFaults faults = new ProcessFaults(processors, brokers, new Dice(seed), processLog);
+      while (!networkSeries.isDone()
+          && (2 * processLog.count() < FAULTS || feed.sent() < QUERIES)) {
+        faults.injectNext();
+        awaitCommits(pipeline);
+        awaitFullReplicas(pipeline);
+        assertProcessorsLive();
+        Wait.until(
+            "the network to have had half of the faults",
+            RECOVERY_LIMIT,
+            () -> networkLog.count() >= processLog.count() || networkSeries.isDone());
+        System.out.printf("%,d queries sent%n", feed.sent());
       }
-      System.out.println(feed.assertGuaranteesHeld() + " through " + counts);
+      processFaultsEnded = true;
+      networkSeries.get();
+
+      System.out.printf(
+          "Kafka %s, seed %d%nIn the processes: %s%nIn the network: %s%n",
+          AppInfoParser.getVersion(), seed, processLog, networkLog);
+      System.out.println(feed.assertGuaranteesHeld());
+      assertProcessorsLive();
     }
   }
 
-  private void inject(Fault fault, ChildProcess processor, ChildProcess broker) throws Exception {
-    switch (fault) {
-      case KILL_PROCESSOR -> processor.restart();
-      case STOP_PROCESSOR -> {
-        processor.signal("TERM");
-        // A JVM that is still starting has no handler yet.
-        assertThat(processor.awaitExit()).isIn(0, 143);
-        processor.restart();
-      }
-      case FREEZE_PROCESSOR -> freeze(processor);
-      case KILL_BROKER -> broker.restart();
-      case FREEZE_BROKER -> freeze(broker);
+  private void assertProcessorsLive() {
+    for (ChildProcess processor : processors) {
+      assertThat(processor.isAlive()).as("alive, with %s", processor.err()).isTrue();
     }
   }
 
-  /**
-   * The pause is the fault: some end before the 10 s session and transaction time-outs, some after.
-   */
-  private void freeze(ChildProcess process) throws Exception {
-    process.signal("STOP");
-    Thread.sleep(500 + random.nextInt(14_000));
-    process.signal("CONT");
-  }
-
-  /**
-   * Waits for full replicas, as losing two of three would be Kafka's fault, and for new commits.
-   */
-  private void awaitRecovery(Pipeline pipeline) {
+  private static void awaitCommits(Pipeline pipeline) {
     AtomicLong before = new AtomicLong(-1);
     Wait.throughOutage(
-        "recovery",
-        Duration.ofMinutes(5),
+        "new commits",
+        RECOVERY_LIMIT,
         () -> {
-          processors.forEach(
-              processor ->
-                  assertThat(processor.isAlive()).as("alive, with %s", processor.err()).isTrue());
-          before.compareAndSet(-1, pipeline.committed());
-          return pipeline.committed() > before.get() + 10_000
-              && Stream.concat(
-                      pipeline.topics().all().stream(),
-                      Stream.of("__consumer_offsets", "__transaction_state"))
-                  .flatMap(topic -> pipeline.describe(topic).partitions().stream())
-                  .allMatch(partition -> partition.isr().size() == 3);
+          long committed = pipeline.committed();
+          before.compareAndSet(-1, committed);
+          return committed > before.get() + PER_SECOND / 2;
         });
+  }
+
+  /** Kafka promises nothing once two replicas of three are lost. */
+  private static void awaitFullReplicas(Pipeline pipeline) {
+    Wait.throughOutage(
+        "full replicas",
+        RECOVERY_LIMIT,
+        () ->
+            Stream.concat(
+                    pipeline.topics().all().stream(),
+                    Stream.of("__consumer_offsets", "__transaction_state"))
+                .flatMap(topic -> pipeline.describe(topic).partitions().stream())
+                .allMatch(partition -> partition.isr().size() == 3));
   }
 }

@@ -1,0 +1,37 @@
+package dev.hideseek.cli;
+
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+
+/** The seeded choices of one series of faults. */
+final class Dice {
+  private final Random random;
+
+  Dice(long seed) {
+    random = new Random(seed);
+  }
+
+  int between(int least, int most) {
+    return random.nextInt(least, most + 1);
+  }
+
+  <T> T oneOf(List<T> choices) {
+    return choices.get(random.nextInt(choices.size()));
+  }
+
+  /** Draws from a deck that is refilled when empty, so that even a short run has every kind. */
+  <T> T draw(List<T> deck, T[] kinds) {
+    if (deck.isEmpty()) {
+      Collections.addAll(deck, kinds);
+    }
+    return deck.remove(random.nextInt(deck.size()));
+  }
+
+  /** Most faults are short. One in five outlasts the session and transaction time-outs of 10 s. */
+  Duration faultLength() {
+    return Duration.ofMillis(
+        random.nextInt(5) == 0 ? between(10_500, 14_500) : between(200, 3_000));
+  }
+}

@@ -1,0 +1,107 @@
+package dev.hideseek.cli;
+
+import static org.apache.kafka.common.protocol.ApiKeys.END_TXN;
+import static org.apache.kafka.common.protocol.ApiKeys.PRODUCE;
+import static org.apache.kafka.common.protocol.ApiKeys.TXN_OFFSET_COMMIT;
+
+import dev.hideseek.testkit.KafkaProxy;
+import dev.hideseek.testkit.LateRequest;
+import dev.hideseek.testkit.NetworkFault;
+import dev.hideseek.testkit.Request;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.apache.kafka.common.protocol.ApiKeys;
+
+/**
+ * Breaks the network between the long run's processors and brokers. Only a fault that meets traffic
+ * counts.
+ */
+final class NetworkFaults {
+  private enum Kind {
+    CUT,
+    DELAY,
+    LOW_BANDWIDTH,
+    DROPPED_REPLY,
+    LATE_END_TXN,
+    LATE_WRITE
+  }
+
+  private final List<Kind> deck = new ArrayList<>();
+  private final KafkaProxy proxy;
+  private final List<String> clientIds;
+  private final Dice dice;
+  private final FaultLog log;
+
+  NetworkFaults(KafkaProxy proxy, List<String> clientIds, Dice dice, FaultLog log) {
+    this.proxy = proxy;
+    this.clientIds = clientIds;
+    this.dice = dice;
+    this.log = log;
+  }
+
+  void injectNext() throws InterruptedException {
+    Kind kind = dice.draw(deck, Kind.values());
+    switch (kind) {
+      case CUT -> impair(kind, proxy::cut);
+      case DELAY ->
+          impair(
+              kind,
+              which ->
+                  proxy.delay(which, dice.faultLength().dividedBy(dice.oneOf(List.of(1, 10)))));
+      case LOW_BANDWIDTH ->
+          impair(kind, which -> proxy.limit(which, 1024L * dice.between(20, 300)));
+      case DROPPED_REPLY ->
+          dropReply(dice.oneOf(List.of(END_TXN, END_TXN, PRODUCE, TXN_OFFSET_COMMIT)));
+      case LATE_END_TXN -> deliverLate(kind, END_TXN);
+      case LATE_WRITE -> deliverLate(kind, dice.oneOf(List.of(PRODUCE, TXN_OFFSET_COMMIT)));
+    }
+  }
+
+  /** Impairs the links of one processor or all, to one broker or all. */
+  private void impair(Kind kind, Function<Predicate<Request>, NetworkFault> start)
+      throws InterruptedException {
+    String client = dice.between(0, 3) == 0 ? "" : dice.oneOf(clientIds);
+    List<Integer> brokers =
+        dice.between(0, 1) == 0 ? List.of(0, 1, 2) : List.of(dice.between(0, 2));
+    Duration length = dice.faultLength();
+    try (NetworkFault fault =
+        start.apply(
+            request ->
+                request.clientId().startsWith(client) && brokers.contains(request.broker()))) {
+      Thread.sleep(length.toMillis());
+      if (fault.hits() > 0) {
+        log.add(
+            kind,
+            (client.isEmpty() ? "all" : client) + " to brokers " + brokers,
+            length,
+            fault.hits());
+      } else {
+        deck.add(kind);
+      }
+    }
+  }
+
+  private void dropReply(ApiKeys api) {
+    try (NetworkFault fault = proxy.dropReply(KafkaProxy.api(api)).awaitHit()) {
+      log.add(Kind.DROPPED_REPLY, api.name, Duration.ZERO, fault.hits());
+    }
+  }
+
+  /**
+   * The producer sends the request again and goes on, so the first copy arrives in a later
+   * transaction.
+   */
+  private void deliverLate(Kind kind, ApiKeys api) throws InterruptedException {
+    Duration length = dice.faultLength();
+    LateRequest late = proxy.keepBack(KafkaProxy.api(api)).awaitHeld();
+    Thread.sleep(length.toMillis());
+    if (late.deliver()) {
+      log.add(kind, api.name, length, 1);
+    } else {
+      deck.add(kind);
+    }
+  }
+}
