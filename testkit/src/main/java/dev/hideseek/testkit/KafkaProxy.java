@@ -4,6 +4,7 @@ import static dev.hideseek.broker.internal.KafkaNode.LOOPBACK;
 import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -53,7 +54,7 @@ public final class KafkaProxy implements AutoCloseable {
     ServerSocket listener = new ServerSocket();
     // A large buffer here would hide a slow link from the client.
     listener.setReceiveBufferSize(256 * 1024);
-    listener.bind(new InetSocketAddress(LOOPBACK, 0));
+    listener.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
     int number = listeners.size();
     listeners.add(listener);
     String own = settings.getProperty("listeners");
@@ -183,7 +184,9 @@ public final class KafkaProxy implements AutoCloseable {
       Socket client = null;
       try {
         client = listener.accept();
-        Link link = new Link(client, new Socket(LOOPBACK, brokerPort), number, this);
+        Link link =
+            new Link(
+                client, new Socket(InetAddress.getLoopbackAddress(), brokerPort), number, this);
         links.add(link);
         inBackground(link::carryRequests);
         inBackground(
