@@ -1,28 +1,31 @@
 package dev.hideseek.benchmarks;
 
-import java.util.Collections;
 import java.util.Map;
 
 /** The throughput table as SVG. Each workload has its own scale. */
 final class BarChart {
   private static final int ROW = 18;
-  private static final int LEFT = 200;
+  private static final int LEFT = 220;
   private static final int LONGEST_BAR = 440;
 
   private BarChart() {}
 
-  static String render(Map<String, Map<Contender, Double>> rates) {
+  static String render(Map<String, Figures> rates, String highlighted) {
     StringBuilder body =
         new StringBuilder(
             "<text x='10' y='22' font-weight='bold'>Queries a second, one thread, exactly once</text>\n");
     int y = 40;
     for (var workload : rates.entrySet()) {
-      double highest = Collections.max(workload.getValue().values());
+      double highest =
+          workload.getValue().all().values().stream()
+              .mapToDouble(Samples::median)
+              .max()
+              .orElseThrow();
       body.append(
           "<text x='10' y='%d' font-weight='bold'>%s</text>\n"
               .formatted(y + 12, workload.getKey()));
-      for (var rate : workload.getValue().entrySet()) {
-        long width = Math.max(1, Math.round(LONGEST_BAR * rate.getValue() / highest));
+      for (var rate : workload.getValue().all().entrySet()) {
+        long width = Math.max(1, Math.round(LONGEST_BAR * rate.getValue().median() / highest));
         body.append(
             "<text x='%d' y='%d' text-anchor='end'>%s</text><rect x='%d' y='%d' width='%d' height='14' fill='%s'/><text x='%d' y='%d'>%s</text>\n"
                 .formatted(
@@ -32,10 +35,10 @@ final class BarChart {
                     LEFT,
                     y,
                     width,
-                    rate.getKey() == Contender.HIDESEEK ? "#0969da" : "#afb8c1",
+                    rate.getKey().equals(highlighted) ? "#0969da" : "#afb8c1",
                     LEFT + width + 6,
                     y + 12,
-                    Samples.format(rate.getValue())));
+                    Samples.format(rate.getValue().median())));
         y += ROW;
       }
       y += ROW;

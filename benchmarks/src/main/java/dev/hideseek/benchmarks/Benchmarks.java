@@ -1,11 +1,11 @@
 package dev.hideseek.benchmarks;
 
+import dev.hideseek.schemas.Variant;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -17,30 +17,31 @@ import picocli.CommandLine.Parameters;
 public final class Benchmarks implements Callable<Integer> {
   private enum Part {
     THROUGHPUT,
+    LONG,
+    PARTITIONS,
     LATENCY,
-    LOAD,
-    THREADS,
-    BACKLOG,
+    FAIRNESS,
+    COLD,
     RESTART,
     MICRO,
-    STARTUP,
     EXHAUSTIVE
   }
 
   @Parameters(description = "${COMPLETION-CANDIDATES}. Default: all but EXHAUSTIVE.")
   private List<Part> parts = new ArrayList<>();
 
-  @Option(names = "--rounds", description = "Default: 3.")
-  private int rounds = 3;
-
-  @Option(names = "--records", description = "The backlog of small queries. Default: 20 million.")
-  private int records = 20_000_000;
+  @Option(names = "--rounds", description = "Default: 5.")
+  private int rounds = 5;
 
   @Option(
-      names = "--only",
-      description =
-          "The rows of the throughput table to run, as a pattern such as 'long.*(bare|hideseek)'.")
-  private Pattern only = Pattern.compile("");
+      names = "--variant",
+      description = "The variants for EXHAUSTIVE: ${COMPLETION-CANDIDATES}. Default: all.")
+  private List<Variant> variants = new ArrayList<>();
+
+  @Option(
+      names = "--earlier",
+      description = "The launcher of an earlier release, to run beside this one in LATENCY.")
+  private @Nullable Path earlier;
 
   @Option(
       names = "--folder",
@@ -59,19 +60,21 @@ public final class Benchmarks implements Callable<Integer> {
   @Override
   public Integer call() throws Exception {
     Targets targets = new Targets();
-    try (Bench bench = new Bench(rounds, records, folder, targets)) {
+    try (Bench bench = new Bench(rounds, folder, targets)) {
       for (Part part :
           parts.isEmpty() ? EnumSet.complementOf(EnumSet.of(Part.EXHAUSTIVE)) : parts) {
         switch (part) {
-          case THROUGHPUT -> new Throughput(bench, only).run(chart);
-          case LATENCY -> Latency.run(bench);
-          case LOAD -> Latency.generator(bench);
-          case THREADS -> Scaling.threads(bench);
-          case BACKLOG -> Scaling.backlog(bench);
+          case THROUGHPUT -> Throughput.small(bench, chart);
+          case LONG -> Throughput.longPaths(bench);
+          case PARTITIONS -> Throughput.partitions(bench);
+          case LATENCY -> Latency.run(bench, earlier);
+          case FAIRNESS -> Latency.besideABacklog(bench);
+          case COLD -> Throughput.coldStart(bench);
           case RESTART -> Restarts.run(bench);
           case MICRO -> Micro.run(targets);
-          case STARTUP -> Startup.run(targets);
-          case EXHAUSTIVE -> Exhaustive.run(targets);
+          case EXHAUSTIVE ->
+              (variants.isEmpty() ? List.of(Variant.values()) : variants)
+                  .forEach(variant -> Exhaustive.run(targets, variant));
         }
       }
     }

@@ -7,57 +7,53 @@ import dev.hideseek.testkit.ChildProcess;
 import dev.hideseek.testkit.Pipeline;
 import dev.hideseek.tools.internal.load.Workload;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Stream;
 
-/** Those that do the job, each with one thread, exactly once, in a JVM of its own. */
-enum Contender {
-  HIDESEEK,
-  BARE,
-  STREAMS,
+/**
+ * A way to do the job, exactly once, in a JVM of its own.
+ *
+ * @param program the main class of a peer, or the path of a hideseek launcher
+ * @param heap a JVM flag, or empty for the default heap
+ * @param properties Kafka properties as KEY=VALUE, laid over hideseek's tuned ones
+ */
+record Contender(Object program, int threads, String heap, List<String> properties) {
+  static final Contender HIDESEEK = of(Path.of("./hideseek"));
+  static final Contender BARE = of(BareLoop.class);
+  static final Contender STREAMS =
+      of(StreamsJob.class).with("commit.interval.ms=" + ClientSettings.TRANSACTION_MILLIS);
 
-  STREAMS_AT_ITS_DEFAULT_100_MS,
-  STREAMS_AT_10_MS;
-
-  /** Those of the start script. */
-  private static final List<String> JVM_FLAGS =
-      List.of("-XX:+UseParallelGC", "-XX:MaxNewSize=128m");
-
-  static ProcessBuilder hideseek(List<String> flags, String... command) {
-    return new ProcessBuilder(
-        Stream.of(List.of("./hideseek"), List.of(command), flags).flatMap(List::stream).toList());
+  static Contender of(Object program) {
+    return new Contender(program, 1, "", List.of());
   }
 
-  ChildProcess start(Pipeline pipeline, Workload workload) throws IOException {
-    List<String> job =
-        new ArrayList<>(
-            List.of(
-                String.valueOf(pipeline.properties().get("bootstrap.servers")),
-                pipeline.group(),
-                workload.name()));
-    job.addAll(pipeline.topics().all());
-    return switch (this) {
-      case HIDESEEK -> new ChildProcess(hideseek(pipeline.groupFlags(), "serve", "--threads", "1"));
-      case BARE -> ChildProcess.java(JVM_FLAGS, BareLoop.class, job);
-      case STREAMS -> streams(ClientSettings.TRANSACTION_MILLIS, job);
-
-      case STREAMS_AT_ITS_DEFAULT_100_MS -> streams(100, job);
-      case STREAMS_AT_10_MS -> streams(10, job);
-    };
+  Contender with(String... more) {
+    return new Contender(
+        program, threads, heap, Stream.concat(properties.stream(), Stream.of(more)).toList());
   }
 
-  private static ChildProcess streams(int commitMillis, List<String> job) throws IOException {
-    return ChildProcess.java(
-        Stream.concat(JVM_FLAGS.stream(), Stream.of("-Dcommit.interval.ms=" + commitMillis))
-            .toList(),
-        StreamsJob.class,
-        job);
+  Contender withTwoThreadsIn256Mib() {
+    return new Contender(program, 2, "-Xmx256m", properties);
   }
 
-  @Override
-  public String toString() {
-    return name().toLowerCase(Locale.ROOT).replace('_', ' ');
+  /** {@code flags} are for {@code hideseek serve}. */
+  ChildProcess start(Pipeline pipeline, Workload workload, String... flags) throws IOException {
+    if (program instanceof Class<?> peer) {
+      List<String> job = new ArrayList<>(pipeline.topics().all());
+      job.addAll(List.of(pipeline.group(), workload.name(), Integer.toString(threads)));
+      job.add("bootstrap.servers=" + pipeline.properties().get("bootstrap.servers"));
+      job.addAll(properties);
+      // The same JVM flags as the start script gives hideseek.
+      return ChildProcess.java(
+          List.of("-XX:+UseParallelGC", heap.isEmpty() ? "-XX:MaxNewSize=128m" : heap), peer, job);
+    }
+    ProcessBuilder serve = new ProcessBuilder(program.toString(), "serve", "--threads=" + threads);
+    serve.command().addAll(pipeline.groupFlags());
+    serve.command().addAll(List.of(flags));
+    properties.forEach(property -> serve.command().add("--command-property=" + property));
+    serve.environment().merge("JAVA_OPTS", heap, (given, ours) -> given + " " + ours);
+    return new ChildProcess(serve);
   }
 }

@@ -2,100 +2,159 @@ package dev.hideseek.benchmarks;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.hideseek.cluster.internal.Connection;
+import dev.hideseek.schemas.Query;
+import dev.hideseek.schemas.internal.EventWriter;
 import dev.hideseek.testkit.ChildProcess;
 import dev.hideseek.testkit.Pipeline;
+import dev.hideseek.testkit.Wait;
+import dev.hideseek.tools.internal.load.LoadPlan;
+import dev.hideseek.tools.internal.load.LoadReport;
+import dev.hideseek.tools.internal.load.LoadTest;
 import dev.hideseek.tools.internal.load.Workload;
-import java.util.EnumMap;
-import java.util.List;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Latency at a steady rate, as {@code hideseek load} measures it; and how fast that tool can go.
- */
+/** The time from a query's schedule to its committed result, and what that costs. */
 final class Latency {
+  private static final String HIDESEEK = "hideseek";
+  private static final String STREAMS = "Kafka Streams";
+  private static final String EARLIER = "the earlier release";
+  private static final int RATE = 5_000;
+  private static final Duration TURN = Duration.ofSeconds(5);
+  private static final Duration IDLE = Duration.ofSeconds(20);
+
+  /** At this rate, the commit's code takes this long to be compiled. */
+  private static final Duration WARMUP = Duration.ofSeconds(45);
+
+  /** The settings with its lowest latency, of those that docs/performance.md lists. */
+  private static final Contender STREAMS_AT_ITS_BEST =
+      Contender.STREAMS.with("commit.interval.ms=10", "poll.ms=5");
+
   private Latency() {}
 
-  static void run(Bench bench) throws Exception {
-    Map<Contender, Percentiles> found = new EnumMap<>(Contender.class);
-    for (int round = 0; round < bench.rounds; round++) {
-      for (Contender contender :
-          List.of(
-              Contender.HIDESEEK,
-              Contender.STREAMS_AT_ITS_DEFAULT_100_MS,
-              Contender.STREAMS_AT_10_MS)) {
-        // At this low rate, the JVMs take twice as long to compile their hot paths.
-        JsonNode millis = load(bench, contender, 5_000, 20).get("latencyMillis");
-        Percentiles percentiles =
-            found.computeIfAbsent(
-                contender, first -> new Percentiles(new Samples(), new Samples()));
-        percentiles.p50.add(millis.get("p50").asDouble());
-        percentiles.p99.add(millis.get("p99").asDouble());
-        System.err.println(contender + ": " + millis);
+  /** {@code earlier} is the launcher of another release, to run beside this one. */
+  static void run(Bench bench, @Nullable Path earlier) throws Exception {
+    Figures p50 = new Figures();
+    Figures p99 = new Figures();
+    Figures cpu = new Figures();
+    try (Race race = new Race(bench, Workload.COMPACT)) {
+      race.enter(HIDESEEK, Contender.HIDESEEK);
+      race.enter(STREAMS, STREAMS_AT_ITS_BEST);
+      if (earlier != null) {
+        race.enter(EARLIER, Contender.of(earlier));
       }
-    }
-    Table table = new Table("at 5,000 a second", "p50 ms", "p99 ms");
-    found.forEach(
-        (contender, percentiles) -> table.add(contender, percentiles.p50, percentiles.p99));
-    table.print();
-    Percentiles ours = requireNonNull(found.get(Contender.HIDESEEK));
-    Percentiles streams = requireNonNull(found.get(Contender.STREAMS_AT_ITS_DEFAULT_100_MS));
-    bench.targets.atMost("p50: times streams", ours.p50.median() / streams.p50.median(), 0.5);
-    bench.targets.atMost("p99: times streams", ours.p99.median() / streams.p99.median(), 0.5);
-  }
-
-  static void generator(Bench bench) throws Exception {
-    Samples alone = new Samples();
-    Samples underLoad = new Samples();
-    try (Pipeline filled = bench.pipeline()) {
-      Bench.fill(filled, Workload.SHORT, false, bench.records);
+      for (String x : System.getProperty("extra", "").split(";", -1)) { // TEMP
+        if (!x.isEmpty())
+          race.enter(
+              x,
+              (x.startsWith("S ") ? Contender.STREAMS : Contender.HIDESEEK)
+                  .with(x.substring(2).split(" ", -1))); // TEMP
+      } // TEMP
+      race.entrants().values().stream()
+          .map(
+              entrant ->
+                  CompletableFuture.runAsync(
+                      () -> load(entrant, WARMUP), task -> new Thread(task).start()))
+          .toList()
+          .forEach(CompletableFuture::join);
       for (int round = 0; round < bench.rounds; round++) {
-        try (Pipeline pipeline = filled.withSameQueries()) {
-          try (ChildProcess process = Contender.HIDESEEK.start(pipeline, Workload.SHORT)) {
-            alone.add(bench.measure(process, pipeline, bench.records).perSecond());
-          }
-          Bench.delete(pipeline, List.of(pipeline.topics().results()));
+        for (var entrant : race.entrants().entrySet()) {
+          ChildProcess process = entrant.getValue().process;
+          Duration before = process.cpuTime().plus(bench.brokerCpuTime());
+          LoadReport.Latency millis = load(entrant.getValue(), TURN).latencyMillis();
+          Duration used = process.cpuTime().plus(bench.brokerCpuTime()).minus(before);
+          p50.add(entrant.getKey(), millis.p50());
+          p99.add(entrant.getKey(), millis.p99());
+          cpu.add(entrant.getKey(), (double) used.toNanos() / TURN.toNanos());
         }
-        underLoad.add(load(bench, Contender.HIDESEEK, -1, 10).get("throughput").asDouble());
       }
-      Bench.delete(filled, filled.topics().all());
+      bench.targets.atMost(
+          "idle: percent of a core",
+          idlePercent(requireNonNull(race.entrants().get(HIDESEEK)).process),
+          2);
     }
-    Table table = new Table("short, keyless", "queries a second");
-    table.add("one processor thread on a backlog", alone);
-    table.add("sent, answered and checked by `load`", underLoad);
-    table.print();
-    bench.targets.atLeast(
-        "`load` with no limit: times one processor thread",
-        underLoad.median() / alone.median(),
-        0.5);
+    p50.print("at 5,000 a second", "p50 ms");
+    p99.print("at 5,000 a second", "p99 ms");
+    cpu.print("at 5,000 a second", "cores, with the broker's");
+    bench.targets.atMost("p50: times Streams", p50.ratio(HIDESEEK, STREAMS), 0.55);
+    bench.targets.atMost("p99: times Streams", p99.ratio(HIDESEEK, STREAMS), 0.7);
+    if (earlier != null) {
+      bench.targets.atMost("CPU: times " + EARLIER, cpu.ratio(HIDESEEK, EARLIER), 2);
+    }
   }
 
-  private static JsonNode load(Bench bench, Contender contender, int rate, int warmupSeconds)
-      throws Exception {
+  /** How long a small query waits while its thread has a backlog of longest paths elsewhere. */
+  static void besideABacklog(Bench bench) throws IOException {
+    Samples seconds = new Samples();
     try (Pipeline pipeline = bench.pipeline();
-        ChildProcess process = contender.start(pipeline, Workload.SHORT)) {
-      pipeline.send("{\"n\":5,\"k\":17,\"variant\":\"standard\",\"pathFormat\":\"full\"}");
-      pipeline.awaitDrained();
-      try (ChildProcess load =
-          new ChildProcess(
-              Contender.hideseek(
-                  pipeline.topicFlags(),
-                  "load",
-                  "--throughput=" + rate,
-                  "--duration=" + 2 * warmupSeconds + "s",
-                  "--warmup=" + warmupSeconds + "s",
-                  "--json=-"))) {
-        if (load.awaitExit() != 0) {
-          throw new IllegalStateException(
-              contender + " failed the load test: " + load.err() + process.err());
-        }
-        process.kill();
-        Bench.delete(pipeline, pipeline.topics().all());
-        return new ObjectMapper().readTree(load.out());
+        ChildProcess process = Contender.HIDESEEK.start(pipeline, Workload.LONG)) {
+      String queries = pipeline.topics().queries();
+      pipeline.send(
+          Collections.nCopies(
+              5_000,
+              new ProducerRecord<>(queries, 0, null, EventWriter.toBytes(Query.of(100_000, 0)))));
+      Wait.until("the backlog to be started on", () -> pipeline.committed() > 0);
+      try (Producer<byte[], byte[]> producer = pipeline.producer(Map.of("linger.ms", 0))) {
+        do {
+          long start = System.nanoTime();
+          RecordMetadata place =
+              Wait.forAnswer(
+                  producer.send(
+                      new ProducerRecord<>(
+                          queries, 1, null, EventWriter.toBytes(Query.of(5, 17)))));
+          Wait.until("the small query", () -> isCommitted(pipeline, place));
+          seconds.add((System.nanoTime() - start) / 1e9);
+        } while (pipeline.lag() > 0);
       }
+      process.kill();
+      Bench.deleteTopics(pipeline);
     }
+    Table table = new Table("beside 5,000 longest paths", "seconds");
+    table.add("a small query waits", seconds);
+    table.print();
+    bench.targets.atMost("longest wait beside a backlog, in seconds", seconds.max(), 1);
   }
 
-  private record Percentiles(Samples p50, Samples p99) {}
+  private static boolean isCommitted(Pipeline pipeline, RecordMetadata place) {
+    OffsetAndMetadata next =
+        Wait.forAnswer(
+                pipeline
+                    .admin()
+                    .listConsumerGroupOffsets(pipeline.group())
+                    .partitionsToOffsetAndMetadata())
+            .get(new TopicPartition(place.topic(), place.partition()));
+    return next != null && next.offset() > place.offset();
+  }
+
+  private static LoadReport load(Entrant entrant, Duration duration) {
+    Pipeline pipeline = entrant.pipeline;
+    Connection connection =
+        new Connection(
+            Map.of("bootstrap.servers", pipeline.properties().get("bootstrap.servers")),
+            Wait.LIMIT);
+    LoadPlan plan =
+        LoadPlan.constantRate(Workload.COMPACT, RATE, duration).withWarmup(Duration.ofSeconds(1));
+    LoadReport report = new LoadTest(connection, pipeline.topics(), plan).run();
+    if (report.verdict().equals(LoadReport.FAULT)) {
+      throw new IllegalStateException(report.findings() + entrant.process.err());
+    }
+    return report;
+  }
+
+  private static double idlePercent(ChildProcess process) throws InterruptedException {
+    Duration before = process.cpuTime();
+    Thread.sleep(IDLE.toMillis());
+    return 100.0 * process.cpuTime().minus(before).toNanos() / IDLE.toNanos();
+  }
 }

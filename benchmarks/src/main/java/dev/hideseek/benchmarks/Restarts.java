@@ -8,6 +8,8 @@ import org.apache.kafka.common.IsolationLevel;
 
 /** The time from a restart after kill -9, inside a transaction, until readers get new results. */
 final class Restarts {
+  private static final int ROUNDS = 3;
+
   private Restarts() {}
 
   static void run(Bench bench) throws Exception {
@@ -25,13 +27,11 @@ final class Restarts {
     Samples seconds = new Samples();
     try (Pipeline pipeline = bench.pipeline()) {
       // The slow solver keeps a transaction open nearly all the time.
-      Bench.fill(pipeline, Workload.COMPACT, true, bench.records / 20);
+      new Backlog(Workload.COMPACT).write(pipeline, /* keyed= */ true, 500_000);
       String results = pipeline.topics().results();
       try (ChildProcess process =
-          new ChildProcess(
-              Contender.hideseek(
-                  pipeline.groupFlags(), "serve", "--solver=bfs", "--threads=1", flag))) {
-        for (int round = 0; round < bench.rounds; round++) {
+          Contender.HIDESEEK.start(pipeline, Workload.COMPACT, "--solver=bfs", flag)) {
+        for (int round = 0; round < Math.min(ROUNDS, bench.rounds); round++) {
           Wait.until(
               "a freeze inside a transaction",
               () -> {

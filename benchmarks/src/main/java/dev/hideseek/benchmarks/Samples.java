@@ -12,26 +12,35 @@ final class Samples {
   private final List<Double> values = new ArrayList<>();
 
   static String format(double value) {
+    BigDecimal rounded = BigDecimal.valueOf(value).round(new MathContext(3));
     return value >= 1000
-        ? String.format(Locale.ROOT, "%,.0f", BigDecimal.valueOf(value).round(new MathContext(3)))
-        : BigDecimal.valueOf(value).round(new MathContext(3)).stripTrailingZeros().toPlainString();
+        ? String.format(Locale.ROOT, "%,.0f", rounded)
+        : rounded.stripTrailingZeros().toPlainString();
   }
 
   void add(double value) {
     values.add(value);
-    Collections.sort(values);
+  }
+
+  Samples over(Samples other) {
+    Samples ratios = new Samples();
+    for (int round = 0; round < values.size(); round++) {
+      ratios.add(values.get(round) / other.values.get(round));
+    }
+    return ratios;
   }
 
   double median() {
-    return (values.get(values.size() / 2) + values.get((values.size() - 1) / 2)) / 2;
+    List<Double> sorted = values.stream().sorted().toList();
+    return (sorted.get(sorted.size() / 2) + sorted.get((sorted.size() - 1) / 2)) / 2;
   }
 
   double max() {
-    return values.get(values.size() - 1);
+    return Collections.max(values);
   }
 
   @Override
   public String toString() {
-    return format(median()) + " (" + format(values.get(0)) + " to " + format(max()) + ")";
+    return format(median()) + " (" + format(Collections.min(values)) + " to " + format(max()) + ")";
   }
 }

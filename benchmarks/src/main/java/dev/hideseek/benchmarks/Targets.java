@@ -6,11 +6,19 @@ final class Targets {
   private boolean allMet = true;
 
   void atLeast(String measure, double value, double target) {
-    add(measure, value, "at least", target, value >= target);
+    add(measure, Samples.format(value), "at least", target, value >= target);
+  }
+
+  void atLeast(String measure, Samples values, double target) {
+    add(measure, values, "at least", target, values.median() >= target);
   }
 
   void atMost(String measure, double value, double target) {
-    add(measure, value, "at most", target, value <= target);
+    add(measure, Samples.format(value), "at most", target, value <= target);
+  }
+
+  void atMost(String measure, Samples values, double target) {
+    add(measure, values, "at most", target, values.median() <= target);
   }
 
   boolean allMet() {
@@ -21,12 +29,8 @@ final class Targets {
     table.print();
   }
 
-  private void add(String measure, double value, String bound, double target, boolean met) {
+  private void add(String measure, Object value, String bound, double target, boolean met) {
     allMet &= met;
-    table.add(
-        measure,
-        Samples.format(value),
-        bound + " " + Samples.format(target),
-        met ? "met" : "**missed**");
+    table.add(measure, value, bound + " " + Samples.format(target), met ? "met" : "**missed**");
   }
 }

@@ -1,178 +1,107 @@
 package dev.hideseek.benchmarks;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.hideseek.schemas.Result;
-import dev.hideseek.schemas.ResultSerde;
-import dev.hideseek.schemas.Source;
 import dev.hideseek.testkit.ChildProcess;
 import dev.hideseek.testkit.Pipeline;
-import dev.hideseek.testkit.Wait;
-import dev.hideseek.tools.internal.audit.AnswerChecker;
 import dev.hideseek.tools.internal.load.Workload;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.ToDoubleFunction;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.apache.kafka.clients.consumer.Consumer;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.common.serialization.Deserializer;
 import org.jspecify.annotations.Nullable;
 
-/** Each contender drains the same backlog, in turns. */
+/** Queries a second under a backlog. */
 final class Throughput {
-  private static final int SAMPLE = 500;
+  private static final String HIDESEEK = "hideseek";
+  private static final String STREAMS = "Kafka Streams";
+  private static final String BARE = "bare loop";
+  private static final int WARMUP_ROUNDS = 3;
+  private static final int COLD_QUERIES = 5_000_000;
+  private static final int COLD_ROUNDS = 3;
 
-  /** A long result is some 500 times the size of a small one. */
-  private static final int SMALL_PER_LONG = 60;
+  private Throughput() {}
 
-  private final Bench bench;
-  private final Pattern only;
-  private final Table table =
-      new Table("workload", "contender", "queries a second", "CPU µs each", "broker CPU µs each");
-  private final Map<String, Map<Contender, Double>> medians = new LinkedHashMap<>();
-
-  Throughput(Bench bench, Pattern only) {
-    this.bench = bench;
-    this.only = only;
-  }
-
-  void run(@Nullable Path chart) throws Exception {
+  static void small(Bench bench, @Nullable Path chart) throws IOException {
+    Map<String, Figures> rows = new LinkedHashMap<>();
     for (Workload workload : List.of(Workload.COMPACT, Workload.SHORT)) {
-      for (boolean keyed : List.of(false, true)) {
-        Map<Contender, Double> rates =
-            race(
-                workload,
-                keyed,
-                bench.records,
-                Contender.HIDESEEK,
-                Contender.BARE,
-                Contender.STREAMS);
-        compare(workload, keyed, rates, 2, Contender.STREAMS);
-        compare(workload, keyed, rates, 0.7, Contender.BARE);
+      try (Race race = new Race(bench, workload)) {
+        race.enter(HIDESEEK, Contender.HIDESEEK);
+        race.enter(STREAMS, Contender.STREAMS);
+        race.enter(BARE, Contender.BARE);
+        rows.put(workload + ", keyless", race.run(/* keyed= */ false, WARMUP_ROUNDS));
+        rows.put(workload + ", keyed", race.run(/* keyed= */ true, 1));
       }
     }
-    Map<Contender, Double> rates =
-        race(
-            Workload.LONG,
-            false,
-            bench.records / SMALL_PER_LONG,
-            Contender.HIDESEEK,
-            Contender.BARE,
-            Contender.STREAMS);
-    compare(Workload.LONG, false, rates, 1.5, Contender.STREAMS);
-    compare(Workload.LONG, false, rates, 0.9, Contender.BARE);
-    table.print();
-    if (chart != null) {
-      Files.writeString(chart, BarChart.render(medians));
-    }
-  }
-
-  private Map<Contender, Double> race(
-      Workload workload, boolean keyed, int backlog, Contender... all) throws Exception {
-    String name = name(workload, keyed);
-    Map<Contender, List<Bench.Rate>> rates = new EnumMap<>(Contender.class);
-    Stream.of(all)
-        .filter(contender -> only.matcher(name + " " + contender).find())
-        .forEach(contender -> rates.put(contender, new ArrayList<>()));
-    Map<Contender, Double> median = new EnumMap<>(Contender.class);
-    if (rates.isEmpty()) {
-      return median;
-    }
-    try (Pipeline filled = bench.pipeline()) {
-      Bench.fill(filled, workload, keyed, backlog);
-      for (int round = 0; round < bench.rounds; round++) {
-        for (var turn : rates.entrySet()) {
-          try (Pipeline pipeline = filled.withSameQueries()) {
-            Bench.Rate rate;
-            try (ChildProcess process = turn.getKey().start(pipeline, workload)) {
-              rate = bench.measure(process, pipeline, backlog);
-            }
-            checkSample(pipeline, workload, turn.getKey());
-            Bench.delete(pipeline, List.of(pipeline.topics().results()));
-            System.err.println(name + " " + turn.getKey() + ": " + rate);
-            turn.getValue().add(rate);
-          }
-        }
-      }
-      Bench.delete(filled, filled.topics().all());
-    }
-    rates.forEach(
-        (contender, taken) -> {
-          Samples perSecond = samples(taken, Bench.Rate::perSecond);
-          table.add(
-              name,
-              contender,
-              perSecond,
-              Samples.format(samples(taken, Bench.Rate::cpuMicros).median()),
-              Samples.format(samples(taken, Bench.Rate::brokerCpuMicros).median()));
-          median.put(contender, perSecond.median());
+    rows.forEach(
+        (row, rates) -> {
+          rates.print(row, "queries a second");
+          bench.targets.atLeast(row + ": times Streams", rates.ratio(HIDESEEK, STREAMS), 2.3);
+          bench.targets.atLeast(row + ": of the bare loop", rates.ratio(HIDESEEK, BARE), 0.65);
         });
-    medians.put(name, median);
-    return median;
-  }
-
-  private static void checkSample(Pipeline pipeline, Workload workload, Contender contender) {
-    AnswerChecker checker = new AnswerChecker();
-    Deserializer<Result> json = new ResultSerde().deserializer();
-    AtomicInteger checked = new AtomicInteger();
-    try (Consumer<byte[], byte[]> reader = pipeline.reader(pipeline.topics().results())) {
-      Wait.until(
-          "a sample of results",
-          () -> {
-            for (ConsumerRecord<byte[], byte[]> record : reader.poll(Duration.ofMillis(100))) {
-              Result result = json.deserialize(record.topic(), record.value());
-              Source source = requireNonNull(result.source());
-              String fault =
-                  checker.fault(
-                      workload.query(
-                          Bench.SEED, source.offset() * Bench.PARTITIONS + source.partition()),
-                      result);
-              if (fault != null) {
-                throw new IllegalStateException(contender + " gave a wrong result: " + fault);
-              }
-              checked.incrementAndGet();
-            }
-            return checked.get() >= SAMPLE;
-          });
+    if (chart != null) {
+      Files.writeString(chart, BarChart.render(rows, HIDESEEK));
     }
   }
 
-  private void compare(
-      Workload workload,
-      boolean keyed,
-      Map<Contender, Double> rates,
-      double target,
-      Contender... peers) {
-    Double ours = rates.get(Contender.HIDESEEK);
-    if (ours != null) {
-      rates.entrySet().stream()
-          .filter(rate -> List.of(peers).contains(rate.getKey()))
-          .max(Map.Entry.comparingByValue())
-          .ifPresent(
-              fastest ->
-                  bench.targets.atLeast(
-                      name(workload, keyed) + ": times " + fastest.getKey(),
-                      ours / fastest.getValue(),
-                      target));
+  static void longPaths(Bench bench) throws IOException {
+    try (Race race = new Race(bench, Workload.LONG)) {
+      race.enter(HIDESEEK, Contender.HIDESEEK);
+      race.enter("with zstd", Contender.HIDESEEK.with("compression.type=zstd"));
+      race.enter(STREAMS, Contender.STREAMS);
+      Figures rates = race.run(/* keyed= */ false, 2);
+      rates.print("long", "queries a second");
+      bench.targets.atLeast("long: times Streams", rates.ratio(HIDESEEK, STREAMS), 1);
+      bench.targets.atLeast("long: zstd against lz4", rates.ratio("with zstd", HIDESEEK), 1.4);
     }
   }
 
-  private static Samples samples(List<Bench.Rate> rates, ToDoubleFunction<Bench.Rate> figure) {
-    Samples samples = new Samples();
-    rates.stream().mapToDouble(figure).forEach(samples::add);
-    return samples;
+  /** Streams gets the batches that hideseek works out for the same heap and partitions. */
+  static void partitions(Bench bench) throws IOException {
+    try (Race race = new Race(bench, Workload.COMPACT)) {
+      race.enter("4", Contender.HIDESEEK);
+      race.enter("200", Contender.HIDESEEK, 200);
+      race.enter("1,000", Contender.HIDESEEK, 1_000);
+      race.enter("1,000, Streams", Contender.STREAMS, 1_000);
+      for (int partitions : List.of(200, 1_000)) {
+        String name = Samples.format(partitions) + " in 256 MiB";
+        race.enter(name, Contender.HIDESEEK.withTwoThreadsIn256Mib(), partitions);
+        race.enter(name + ", Streams", Contender.STREAMS.withTwoThreadsIn256Mib(), partitions);
+      }
+      Figures rates = race.run(/* keyed= */ true, WARMUP_ROUNDS);
+      rates.print("result partitions; compact, keyed", "queries a second");
+      bench.targets.atLeast("200 partitions against 4", rates.ratio("200", "4"), 0.6);
+      for (String name : List.of("1,000", "200 in 256 MiB", "1,000 in 256 MiB")) {
+        bench.targets.atLeast(name + ": times Streams", rates.ratio(name, name + ", Streams"), 1);
+      }
+    }
   }
 
-  private static String name(Workload workload, boolean keyed) {
-    return workload + (keyed ? ", keyed" : ", keyless");
+  /** From the launch of a fresh JVM until a backlog is drained. */
+  static void coldStart(Bench bench) throws IOException {
+    Figures seconds = new Figures();
+    try (Pipeline filled = bench.pipeline()) {
+      new Backlog(Workload.COMPACT).write(filled, /* keyed= */ false, COLD_QUERIES);
+      for (int round = 0; round < Math.min(COLD_ROUNDS, bench.rounds); round++) {
+        seconds.add(HIDESEEK, secondsToDrain(Contender.HIDESEEK, filled));
+        seconds.add(STREAMS, secondsToDrain(Contender.STREAMS, filled));
+      }
+      Bench.deleteTopics(filled);
+    }
+    seconds.print("5 million compact queries", "seconds from launch");
+    bench.targets.atLeast("cold start: times Streams", seconds.ratio(STREAMS, HIDESEEK), 1);
+  }
+
+  private static double secondsToDrain(Contender contender, Pipeline filled) throws IOException {
+    try (Pipeline pipeline = filled.withSameQueries()) {
+      long start = System.nanoTime();
+      double seconds;
+      try (ChildProcess process = contender.start(pipeline, Workload.COMPACT)) {
+        Entrant.awaitDrained(pipeline, process, offsets -> {});
+        seconds = (System.nanoTime() - start) / 1e9;
+      }
+      pipeline.delete(pipeline.topics().results());
+      return seconds;
+    }
   }
 }

@@ -1,41 +1,58 @@
 package dev.hideseek.benchmarks.peers;
 
+import dev.hideseek.cluster.internal.Cluster;
 import dev.hideseek.cluster.internal.Connection;
+import dev.hideseek.cluster.internal.TopicFacts;
 import dev.hideseek.consumer.Search;
 import dev.hideseek.consumer.internal.loop.ClientSettings;
 import dev.hideseek.consumer.internal.loop.Settings;
 import dev.hideseek.schemas.Topics;
 import dev.hideseek.tools.internal.load.Workload;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Map;
 
 /** What a peer is told on its command line, and hideseek's tuned client settings. */
-record Job(String address, String group, Workload workload, Topics topics) {
-  /**
-   * Frameworks pay for each poll, so they get more records in one than our heap bound allows us.
-   */
-  static final int FRAMEWORK_POLL = 10_000;
-
+record Job(Topics topics, String group, Workload workload, int threads, Map<String, String> given) {
+  /** Takes the three topics, the group, the workload, the threads, and then KEY=VALUE pairs. */
   static Job of(String[] args) {
+    Map<String, String> given = new HashMap<>();
+    Arrays.stream(args)
+        .skip(6)
+        .map(pair -> pair.split("=", 2))
+        .forEach(pair -> given.put(pair[0], pair[1]));
     return new Job(
-        args[0], args[1], Workload.valueOf(args[2]), new Topics(args[3], args[4], args[5]));
+        new Topics(args[0], args[1], args[2]),
+        args[3],
+        Workload.valueOf(args[4]),
+        Integer.parseInt(args[5]),
+        given);
   }
 
   Map<String, Object> consumerConfig() {
     Map<String, Object> config = clients().consumerConfig();
     config.put("auto.offset.reset", "earliest");
+    // hideseek fetches less, for the sake of slow links, which a peer need not mind here.
+    config.put("fetch.max.bytes", 4 << 20);
     return config;
   }
 
   Map<String, Object> producerConfig() {
-    return clients().producerConfig(0, clients().batching(5, 1 << 20));
+    try (Cluster cluster = new Cluster(connection())) {
+      TopicFacts results = cluster.topic(topics.results());
+      return clients()
+          .producerConfig(0, clients().batching(results.partitions(), results.maxBytes()));
+    }
   }
 
   Connection connection() {
-    return new Connection(Map.of("bootstrap.servers", address), Connection.DEFAULT_TIMEOUT);
+    return new Connection(given, Connection.DEFAULT_TIMEOUT);
   }
 
   private ClientSettings clients() {
     return new ClientSettings(
-        new Settings(connection(), topics, group, 1, Search.PRUNED, null, null, null), "peer", 1);
+        new Settings(connection(), topics, group, threads, Search.PRUNED, null, null, null),
+        "peer",
+        threads);
   }
 }

@@ -14,19 +14,17 @@ import org.apache.kafka.streams.processor.api.RecordMetadata;
 
 /** Kafka Streams with exactly_once_v2, on its lightest API. */
 public final class StreamsJob {
+  /** Streams pays more for each poll than a plain loop does, so it gets more records in one. */
+  private static final int POLL_RECORDS = 10_000;
+
   private StreamsJob() {}
 
   public static void main(String[] args) {
     Job job = Job.of(args);
-    Map<String, Object> config =
-        new HashMap<>(
-            Map.of(
-                "bootstrap.servers",
-                job.address(),
-                "application.id",
-                job.group(),
-                "processing.guarantee",
-                "exactly_once_v2"));
+    Map<String, Object> config = new HashMap<>(job.given());
+    config.put("application.id", job.group());
+    config.put("processing.guarantee", "exactly_once_v2");
+    config.put("num.stream.threads", job.threads());
     job.consumerConfig()
         .forEach((name, value) -> config.put(StreamsConfig.consumerPrefix(name), value));
     job.producerConfig()
@@ -38,10 +36,10 @@ public final class StreamsJob {
                 name.matches(
                     "(consumer|producer)\\.((client|group|transactional)\\.id|bootstrap.servers|group.protocol)"));
     config.put("enable.metrics.push", false);
-    config.put("consumer.max.poll.records", Job.FRAMEWORK_POLL);
+    config.put("consumer.max.poll.records", POLL_RECORDS);
     // Below a poll's size, Streams would keep pausing the partitions and throwing fetches away.
-    config.put("buffered.records.per.partition", 2 * Job.FRAMEWORK_POLL);
-    config.put("commit.interval.ms", Long.getLong("commit.interval.ms"));
+    config.put("buffered.records.per.partition", 2 * POLL_RECORDS);
+
     Topology topology =
         new Topology()
             .addSource(

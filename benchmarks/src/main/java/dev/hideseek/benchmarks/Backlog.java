@@ -1,0 +1,55 @@
+package dev.hideseek.benchmarks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.hideseek.schemas.internal.EventWriter;
+import dev.hideseek.testkit.Pipeline;
+import dev.hideseek.tools.internal.load.Workload;
+import java.util.Arrays;
+import java.util.Map;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+
+/** Writes a workload's queries in one transaction, so that they all appear at once. */
+final class Backlog {
+  /** Far more than fit a compressor's window, so repeating them saves nobody any work. */
+  private static final int DISTINCT_QUERIES = 1 << 16;
+
+  private static final int KEYS = 1 << 14;
+
+  private final byte[][] values = new byte[DISTINCT_QUERIES][];
+  private final byte[][] keys = new byte[KEYS][];
+
+  Backlog(Workload workload) {
+    Arrays.setAll(values, number -> EventWriter.toBytes(workload.query(Bench.SEED, number)));
+    Arrays.setAll(keys, number -> Integer.toString(number).getBytes(UTF_8));
+  }
+
+  void write(Pipeline pipeline, boolean keyed, int count) {
+    try (Producer<byte[], byte[]> producer =
+        pipeline.producer(
+            Map.of(
+                "transactional.id",
+                pipeline.group() + "-backlog",
+                "batch.size",
+                256 * 1024,
+                "linger.ms",
+                50,
+                "compression.type",
+                "lz4"))) {
+      producer.initTransactions();
+      producer.beginTransaction();
+      for (int number = 0; number < count; number++) {
+        var unused =
+            producer.send(
+                new ProducerRecord<>(
+                    pipeline.topics().queries(),
+                    number % Bench.PARTITIONS,
+                    // Each partition sees every key, and so writes to every results partition.
+                    keyed ? keys[number / Bench.PARTITIONS % KEYS] : null,
+                    values[number % DISTINCT_QUERIES]));
+      }
+      producer.commitTransaction();
+    }
+  }
+}

@@ -1,0 +1,125 @@
+package dev.hideseek.benchmarks;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.hideseek.schemas.PathFormat;
+import dev.hideseek.schemas.Query;
+import dev.hideseek.schemas.Result;
+import dev.hideseek.schemas.ResultSerde;
+import dev.hideseek.schemas.Variant;
+import dev.hideseek.testkit.ChildProcess;
+import dev.hideseek.testkit.Pipeline;
+import dev.hideseek.testkit.Wait;
+import dev.hideseek.tools.internal.audit.AnswerChecker;
+import dev.hideseek.tools.internal.load.Workload;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongConsumer;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.serialization.Deserializer;
+
+/** A contender that stays running and warm, on topics of its own, and takes short turns. */
+final class Entrant implements AutoCloseable {
+  private static final double TURN_SECONDS = 2.5;
+  private static final long LOOK_NANOS = MILLISECONDS.toNanos(10);
+  private static final int SAMPLE = 500;
+
+  final Pipeline pipeline;
+  final ChildProcess process;
+  private final Workload workload;
+  private final Backlog backlog;
+  private int nextBacklog;
+
+  Entrant(Bench bench, Contender contender, Workload workload, int resultPartitions)
+      throws IOException {
+    this.workload = workload;
+    backlog = new Backlog(workload);
+    nextBacklog = workload == Workload.LONG ? 3_000 : 300_000;
+    pipeline = bench.pipeline();
+    if (resultPartitions > Bench.PARTITIONS) {
+      pipeline.addPartitions(pipeline.topics().results(), resultPartitions);
+    }
+    process = contender.start(pipeline, workload);
+  }
+
+  /** Waits until all but the backlog's closing markers is committed. */
+  static void awaitDrained(Pipeline pipeline, ChildProcess process, LongConsumer onCommit) {
+    long end = pipeline.end(pipeline.topics().queries(), IsolationLevel.READ_UNCOMMITTED);
+    long movedAt = System.nanoTime();
+    for (long last = pipeline.committed(); last < end - Bench.PARTITIONS; ) {
+      LockSupport.parkNanos(LOOK_NANOS);
+      long committed = pipeline.committed();
+      if (committed > last) {
+        onCommit.accept(committed);
+        last = committed;
+        movedAt = System.nanoTime();
+      } else if (System.nanoTime() - movedAt > Wait.LIMIT.toNanos() || !process.isAlive()) {
+        throw new IllegalStateException("nothing is committed: " + process.err());
+      }
+    }
+  }
+
+  /**
+   * Drains a backlog, and returns queries a second. The rate runs from the first commit to the last
+   * but one, since a peer may wait out its commit interval at the end.
+   */
+  double takeTurn(boolean keyed) {
+    while (true) {
+      backlog.write(pipeline, keyed, nextBacklog);
+      List<Mark> commits = new ArrayList<>();
+      awaitDrained(pipeline, process, offsets -> commits.add(new Mark(offsets, System.nanoTime())));
+      if (commits.size() >= 5) {
+        Mark first = commits.get(0);
+        Mark last = commits.get(commits.size() - 2);
+        double rate = (last.offsets - first.offsets) * 1e9 / (last.nanos - first.nanos);
+        nextBacklog = (int) (rate * TURN_SECONDS);
+        return rate;
+      }
+      nextBacklog *= 2;
+    }
+  }
+
+  /** Checks a sample of the results, so that nobody wins by being wrong. */
+  @Override
+  public void close() {
+    try (pipeline;
+        process) {
+      checkSample();
+      process.kill();
+      Bench.deleteTopics(pipeline);
+    }
+  }
+
+  private void checkSample() {
+    AnswerChecker checker = new AnswerChecker();
+    Deserializer<Result> json = new ResultSerde().deserializer();
+    PathFormat format = workload.query(Bench.SEED, 0).pathFormat();
+    AtomicInteger checked = new AtomicInteger();
+    try (Consumer<byte[], byte[]> reader = pipeline.reader(pipeline.topics().results())) {
+      Wait.until(
+          "a sample of results",
+          () -> {
+            for (ConsumerRecord<byte[], byte[]> record : reader.poll(Duration.ofMillis(100))) {
+              Result result = json.deserialize(record.topic(), record.value());
+              Variant variant =
+                  result.variant().equals("standard") ? Variant.STANDARD : Variant.FREE_TELEPORT;
+              String fault =
+                  checker.fault(new Query(null, result.n(), result.k(), variant, format), result);
+              if (fault != null) {
+                throw new IllegalStateException("a contender gave a wrong result: " + fault);
+              }
+              checked.incrementAndGet();
+            }
+            return checked.get() >= SAMPLE;
+          });
+    }
+  }
+
+  private record Mark(long offsets, long nanos) {}
+}
