@@ -30,12 +30,6 @@ final class Exhaustive {
 
   private Exhaustive() {}
 
-  static void run(Targets targets) {
-    for (Variant variant : Variant.values()) {
-      run(targets, variant);
-    }
-  }
-
   static void run(Targets targets, Variant variant) {
     List<Comparison> comparisons =
         Stream.generate(() -> comparison(RouteFinder.of(Search.PRUNED), variant))

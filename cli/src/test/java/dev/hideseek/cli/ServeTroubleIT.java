@@ -27,25 +27,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ServeTroubleIT extends CommandFixture {
   @Test
   void boundedInA256MibHeapByQueriesWithThousandsOfHeaders() throws Exception {
-    sendWithHeaders(600, GOOD.getBytes(UTF_8));
+    sendWithHeaders(600, null, GOOD.getBytes(UTF_8));
+    sendWithHeaders(300, new byte[1], null);
     assertThat(
             Hideseek.run("serve", "--until-drained", "--threads", 2, pipeline.groupFlags())
                 .expect(0)
                 .err())
-        .contains("Drained: 600 results")
+        .contains("Drained: 600 results and 300 dead letters")
         .doesNotContain("WARN");
-  }
-
-  @Test
-  void unstoppableByRecordsThatHaveHeadersAlone() throws Exception {
-    sendWithHeaders(200, null);
-    assertThat(
-            new Hideseek("serve", "--until-drained", "--threads", 1, pipeline.groupFlags())
-                .env("JAVA_OPTS", "-Xmx96m")
-                .withInput("")
-                .expect(0)
-                .err())
-        .contains("reading one at a time", "0 results and 200 dead letters");
   }
 
   @ParameterizedTest
@@ -93,7 +82,7 @@ class ServeTroubleIT extends CommandFixture {
     assertThat(pipeline.results()).extracting(Result::time).containsExactly(4);
   }
 
-  private void sendWithHeaders(int count, byte[] value) {
+  private void sendWithHeaders(int count, byte[] key, byte[] value) {
     List<Header> headers = Collections.nCopies(9_900, new RecordHeader("h", new byte[0]));
     pipeline.send(
         Map.of("compression.type", "lz4", "linger.ms", 50),
@@ -101,7 +90,7 @@ class ServeTroubleIT extends CommandFixture {
             .mapToObj(
                 i ->
                     new ProducerRecord<byte[], byte[]>(
-                        topics.queries(), i % 2, null, value, headers))
+                        topics.queries(), i % 2, key, value, headers))
             .toList());
   }
 }

@@ -6,8 +6,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
-import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
 
 /** The BFS that one writes first: fresh arrays and a boxed deque for each query. */
 public final class FreshSearch {
@@ -45,18 +43,5 @@ public final class FreshSearch {
       path.add(x);
     }
     path.add(k);
-  }
-
-  int[] positions(boolean full) {
-    IntPredicate inner =
-        i ->
-            i > 0
-                && i < path.size() - 1
-                && Math.abs(path.get(i) - path.get(i - 1)) == 1
-                && path.get(i + 1) - path.get(i) == path.get(i) - path.get(i - 1);
-    return IntStream.range(0, path.size())
-        .filter(i -> full || !inner.test(i))
-        .map(path::get)
-        .toArray();
   }
 }

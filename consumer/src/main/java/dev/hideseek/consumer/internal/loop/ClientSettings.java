@@ -83,12 +83,8 @@ public record ClientSettings(Settings settings, String name, int threads) {
     return Batching.fit(connection(), partitions, topicLimit, heapShare());
   }
 
-  Consumer<byte[], ByteBuffer> consumer(PollGuard guard, boolean oneRecordAPoll) {
-    Map<String, Object> config = consumerConfig();
-    if (oneRecordAPoll) {
-      config.put("max.poll.records", 1);
-    }
-    return connection().clients().consumer(config, guard.keys(), guard);
+  Consumer<byte[], ByteBuffer> consumer(PollGuard guard) {
+    return connection().clients().consumer(consumerConfig(), guard.keys(), guard);
   }
 
   Producer<byte[], byte[]> producer(int number, Batching batching) {

@@ -23,15 +23,13 @@ import org.apache.kafka.common.errors.WakeupException;
 
 /** A thread's consumer: what to read next. */
 final class Inbox implements AutoCloseable {
-  private final ClientSettings clients;
+
   private final Positions positions;
-  private final ClientMetrics metrics;
-  private final ConsumerRebalanceListener listener;
+
   private final PollGuard guard;
   private final Turns turns = new Turns();
-  private volatile Consumer<byte[], ByteBuffer> consumer;
-  private boolean oneAtATime;
-  private boolean overflowed;
+  private final Consumer<byte[], ByteBuffer> consumer;
+
   private boolean caughtUp = true;
 
   Inbox(
@@ -39,12 +37,13 @@ final class Inbox implements AutoCloseable {
       Positions positions,
       ClientMetrics metrics,
       ConsumerRebalanceListener listener) {
-    this.clients = clients;
+
     this.positions = positions;
-    this.metrics = metrics;
-    this.listener = listener;
+
     guard = new PollGuard(clients.heapShare());
-    consumer = subscribe();
+    consumer = clients.consumer(guard);
+    metrics.add(consumer.metrics());
+    consumer.subscribe(List.of(clients.settings().topics().queries()), listener);
   }
 
   static OffsetAndMetadata after(ConsumerRecord<?, ?> record) {
@@ -71,7 +70,11 @@ final class Inbox implements AutoCloseable {
       if (!Causes.include(e, OutOfMemoryError.class)) {
         throw e;
       }
-      throw overflow(e);
+      throw new ProcessorException(
+          "the records at "
+              + Positions.describe(consumer)
+              + " do not fit the heap once unpacked; give it more, or lower max.poll.records",
+          e);
     }
   }
 
@@ -115,11 +118,7 @@ final class Inbox implements AutoCloseable {
   }
 
   Map<TopicPartition, OffsetAndMetadata> rewindAll() {
-    if (overflowed != oneAtATime) {
-      close();
-      oneAtATime = overflowed;
-      consumer = subscribe();
-    }
+
     return rewind(consumer.assignment());
   }
 
@@ -153,22 +152,5 @@ final class Inbox implements AutoCloseable {
     consumer.close(
         CloseOptions.timeout(Clients.CLOSE_TIMEOUT)
             .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
-  }
-
-  private Consumer<byte[], ByteBuffer> subscribe() {
-    Consumer<byte[], ByteBuffer> created = clients.consumer(guard, oneAtATime);
-    metrics.add(created.metrics());
-    created.subscribe(List.of(clients.settings().topics().queries()), listener);
-    return created;
-  }
-
-  /** Records with no value pass the guard unseen, so one record a poll is the last resort. */
-  private RuntimeException overflow(Throwable cause) {
-    String finding = "the records at " + Positions.describe(consumer) + " do not fit the heap";
-    if (oneAtATime) {
-      return new ProcessorException(finding + ", even one at a time; give it more", cause);
-    }
-    overflowed = true;
-    return new KafkaException(finding + "; reading one at a time until a restart, which is slow");
   }
 }

@@ -7,7 +7,10 @@ import org.apache.kafka.common.ClusterResource;
 import org.apache.kafka.common.ClusterResourceListener;
 import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.Deserializer;
+import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The consumer's value deserializer. It leaves the bytes as they are, and is the only place from
@@ -15,12 +18,14 @@ import org.apache.kafka.common.serialization.Deserializer;
  *
  * <p>The consumer unpacks a whole poll at once, and a few compressed bytes can become megabytes of
  * headers. So this ends a poll that has filled its share of the heap. When a deserializer throws,
- * the consumer returns the records so far, and starts the next poll with the same record.
+ * the consumer returns the records so far, and starts the next poll with the same record. A record
+ * with neither key nor value passes unseen.
  */
 final class PollGuard implements Deserializer<ByteBuffer>, ClusterResourceListener {
   private final long heapLimit;
   private final AtomicBoolean metadataUpdated = new AtomicBoolean();
   private long heapBytes;
+  private @Nullable Headers counted;
 
   PollGuard(long heapLimit) {
     this.heapLimit = heapLimit;
@@ -42,10 +47,7 @@ final class PollGuard implements Deserializer<ByteBuffer>, ClusterResourceListen
 
   @Override
   public ByteBuffer deserialize(String topic, Headers headers, ByteBuffer value) {
-    if (heapBytes > heapLimit) {
-      throw new SerializationException("the poll is full; this record waits for the next");
-    }
-    heapBytes += value.remaining() + RecordSizes.onHeap(headers);
+    count(headers, value);
     return value;
   }
 
@@ -56,10 +58,25 @@ final class PollGuard implements Deserializer<ByteBuffer>, ClusterResourceListen
 
   /** Returns the key deserializer, which counts towards the same limit. */
   Deserializer<byte[]> keys() {
-    return (topic, key) -> {
-      // A key comes before its value, and must not keep a poll's first record out.
-      heapBytes += heapBytes == 0 ? 0 : key.length;
-      return key;
+    return new ByteArrayDeserializer() {
+      @Override
+      public byte[] deserialize(String topic, Headers headers, ByteBuffer key) {
+        count(headers, key);
+        return Utils.toArray(key);
+      }
     };
+  }
+
+  /** A record's key and value come with the same headers, by which a new record is known. */
+  @SuppressWarnings("ReferenceEquality")
+  private void count(Headers headers, ByteBuffer keyOrValue) {
+    if (headers != counted) {
+      if (heapBytes > heapLimit) {
+        throw new SerializationException("the poll is full; this record waits for the next");
+      }
+      counted = headers;
+      heapBytes += RecordSizes.onHeap(headers);
+    }
+    heapBytes += keyOrValue.remaining();
   }
 }

@@ -7,10 +7,12 @@ import dev.hideseek.cluster.internal.Causes;
 import dev.hideseek.consumer.ProcessorException;
 import dev.hideseek.consumer.internal.delivery.Dispatcher;
 import dev.hideseek.consumer.internal.delivery.RareWarning;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.AuthenticationException;
@@ -38,6 +40,7 @@ final class Recovery {
   private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
   private static final long FIRST_PAUSE_MILLIS = 10;
   private static final long LONGEST_PAUSE_MILLIS = 500;
+  private static final Pattern NATIVE_CODEC = Pattern.compile("xerial\\.snappy|luben\\.zstd");
   private static final List<Class<? extends Throwable>> INCURABLE =
       List.of(
           AuthenticationException.class,
@@ -78,6 +81,9 @@ final class Recovery {
         if (running.getAsBoolean()) {
           survive(failure);
         }
+      } catch (Error error) {
+        throwIfCodecIsMissing(error);
+        throw error;
       } finally {
         outbox.close();
       }
@@ -117,17 +123,7 @@ final class Recovery {
               + "; each needs its own",
           failure);
     }
-    Error error = Causes.find(failure, Error.class);
-    if (error != null && !(error instanceof VirtualMachineError)) {
-      // Kafka's client wraps errors only where it opens a compressed stream.
-      throw new ProcessorException(
-          "cannot load a compression codec ("
-              + Causes.reason(error)
-              + "); snappy and zstd unpack a library into java.io.tmpdir ("
-              + System.getProperty("java.io.tmpdir")
-              + "), so point that at a folder that can be written and is not mounted noexec",
-          failure);
-    }
+    throwIfCodecIsMissing(failure);
     TopicAuthorizationException denied = Causes.find(failure, TopicAuthorizationException.class);
     if (denied != null
         && settings.replyTopics() != null
@@ -138,6 +134,20 @@ final class Recovery {
     if (failure instanceof ConfigException
         || INCURABLE.stream().anyMatch(type -> Causes.include(failure, type))) {
       throw settings.connection().explain(failure);
+    }
+  }
+
+  private static void throwIfCodecIsMissing(Throwable failure) {
+    Error error = Causes.find(failure, Error.class);
+    if (error != null
+        && !(error instanceof VirtualMachineError)
+        && NATIVE_CODEC.matcher(error + Arrays.toString(error.getStackTrace())).find()) {
+      throw new ProcessorException(
+          "cannot load a compression codec. snappy and zstd unpack a library into java.io.tmpdir ("
+              + System.getProperty("java.io.tmpdir")
+              + "); point that at a folder that can be written and is not mounted noexec. The cause: "
+              + Causes.reason(error),
+          failure);
     }
   }
 

@@ -48,6 +48,9 @@ public final class Workers implements AutoCloseable {
   private final CountDownLatch ending = new CountDownLatch(1);
   private final AtomicReference<RuntimeException> failure = new AtomicReference<>();
 
+  private final ProcessorException unreported =
+      new ProcessorException("a thread ran out of memory; give the JVM more", null);
+
   /** Checks the topics and starts the threads. */
   public Workers(Settings settings, Consumer<Commit> listener) {
     List<ClientSettings> clients = Preflight.run(settings);
@@ -121,6 +124,11 @@ public final class Workers implements AutoCloseable {
       fail(e, null);
     } catch (RuntimeException | Error e) {
       fail(new ProcessorException(Thread.currentThread().getName() + " died: " + e, e), e);
+    } finally {
+      // With the heap full, even the report above can fail. The others must still stop.
+      if (isAlive() && failure.compareAndSet(null, unreported)) {
+        stop();
+      }
     }
   }
 
