@@ -1,6 +1,5 @@
 package dev.hideseek.cli.internal.options;
 
-
 import dev.hideseek.cli.internal.process.CommandFailure;
 import dev.hideseek.schemas.PathFormat;
 import dev.hideseek.schemas.Variant;
@@ -24,7 +23,7 @@ public final class DefaultsOptions {
       order = 20,
       completionCandidates = VariantLabels.class,
       description =
-          "For queries that do not say: ${COMPLETION-CANDIDATES}, or a Baekjoon problem number. Default: standard.")
+          "For queries that do not say: standard (default; also 1697, 13913), free-teleport (13549), count-ways (12851) or moving-target (17071).")
   private String variant = "standard";
 
   @Option(
@@ -59,7 +58,7 @@ public final class DefaultsOptions {
     return named;
   }
 
-  /** The variants, for the help and the shell's completion. */
+  /** The variants, for the shell's completion. */
   static final class VariantLabels implements Iterable<String> {
     @Override
     public Iterator<String> iterator() {
