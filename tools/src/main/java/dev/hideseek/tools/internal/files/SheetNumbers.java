@@ -46,7 +46,11 @@ final class SheetNumbers {
         && isNumber(cells.get(second));
   }
 
-  static boolean isDigits(String cell) {
-    return cell.chars().allMatch(c -> c >= '0' && c <= '9');
+  private static boolean isDigits(String cell) {
+    int end = 0;
+    while (end < cell.length() && Character.isDigit(cell.charAt(end))) {
+      end++;
+    }
+    return end == cell.length();
   }
 }

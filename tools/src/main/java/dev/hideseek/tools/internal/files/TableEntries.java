@@ -10,15 +10,12 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads CSV, TSV and lines of {@code N K [variant]}: one query a row. */
 final class TableEntries implements Entries {
   /** What R and databases write for no value. */
   private static final Set<String> NULL_MARKERS = Set.of("NA", "NULL", "\\N");
-
-  private static final Pattern OUTER_BLANKS = Pattern.compile("^\\h++|(?<!\\h)\\h++$");
 
   private final Lines lines;
   private final Columns columns;
@@ -123,8 +120,9 @@ final class TableEntries implements Entries {
     return Text.excerpt(String.join(", ", columns.names()), 200);
   }
 
+  /** String.strip alone would leave the no-break spaces. */
   private static String trim(String cell) {
-    return SheetNumbers.isDigits(cell) ? cell : OUTER_BLANKS.matcher(cell).replaceAll("");
+    return cell.replace('\u00a0', ' ').replace('\u2007', ' ').replace('\u202f', ' ').strip();
   }
 
   private static Decoded malformed(String message) {
