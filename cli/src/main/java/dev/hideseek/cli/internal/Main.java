@@ -15,7 +15,9 @@ import dev.hideseek.cli.internal.commands.SolveCommand;
 import dev.hideseek.cli.internal.commands.StatusCommand;
 import dev.hideseek.cli.internal.options.Durations;
 import dev.hideseek.cli.internal.options.Environment;
+import dev.hideseek.cli.internal.process.Exit;
 import dev.hideseek.cli.internal.process.Lifetime;
+import dev.hideseek.cli.internal.process.Terminal;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
@@ -73,6 +75,17 @@ public final class Main {
 
   public static void main(String[] args) {
     System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
+    // With the heap full, even reporting a failure can fail. The process must not live on without
+    // us.
+    Thread.currentThread()
+        .setUncaughtExceptionHandler(
+            (main, error) -> {
+              try {
+                Terminal.note("hideseek: " + error);
+              } finally {
+                Runtime.getRuntime().halt(Exit.CANNOT_GO_ON);
+              }
+            });
     String[] meant = args.length > 0 && args[0].equals("help") ? asHelpFlag(args) : args;
     Lifetime.exit(commandLine(new Environment(System.getenv())).execute(meant));
   }

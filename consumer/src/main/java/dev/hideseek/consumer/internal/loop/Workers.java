@@ -28,7 +28,6 @@ import org.slf4j.LoggerFactory;
  * The threads of one processor. If one cannot go on, all stop: there is no half-alive processor.
  */
 public final class Workers implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(Workers.class);
 
   /** Has a name of its own, so that a program that reports the failure itself can turn it off. */
   private static final Logger FAILURE_LOG = LoggerFactory.getLogger(ProcessorException.class);
