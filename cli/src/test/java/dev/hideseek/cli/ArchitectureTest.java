@@ -78,6 +78,30 @@ class ArchitectureTest {
         "..hideseek.cluster..");
   }
 
+  @Test
+  void aRecordPassesOneWayThroughTheProcessor() {
+    forbid(
+        "..consumer.internal.solver",
+        "..internal.answer",
+        "..internal.delivery",
+        "..internal.loop");
+    forbid("..consumer.internal.answer", "..internal.delivery", "..internal.loop");
+    forbid("..consumer.internal.delivery", "..internal.loop");
+  }
+
+  @Test
+  void answeringSendsNothing() {
+    forbid(
+        "..consumer.internal.answer",
+        "org.apache.kafka.clients.producer..",
+        "..hideseek.cluster..");
+  }
+
+  @Test
+  void theCommandsUseTheProcessorAndTheSolverAsAnyProgramWould() {
+    forbid("dev.hideseek.cli..", "dev.hideseek.consumer.internal..");
+  }
+
   private static void forbid(String importer, String... imported) {
     noClasses()
         .that()

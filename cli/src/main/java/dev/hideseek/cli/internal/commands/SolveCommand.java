@@ -9,10 +9,13 @@ import dev.hideseek.cli.internal.options.FileOptions;
 import dev.hideseek.cli.internal.options.QueryOptions;
 import dev.hideseek.cli.internal.options.SolverOption;
 import dev.hideseek.cli.internal.process.CommandFailure;
-import dev.hideseek.consumer.internal.solver.RouteFinder;
+import dev.hideseek.consumer.Solver;
 import dev.hideseek.schemas.Query;
+import dev.hideseek.schemas.Variant;
+import dev.hideseek.schemas.WayCount;
 import dev.hideseek.schemas.internal.Decoded;
 import dev.hideseek.schemas.internal.Defaults;
+import dev.hideseek.schemas.internal.ResultEvent;
 import dev.hideseek.tools.internal.files.Entry;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -52,14 +55,14 @@ public final class SolveCommand extends BaseCommand {
         arguments.size() == 2
             ? QueryInput.of(arguments.get(0), arguments.get(1), defaults)
             : files.open(arguments.isEmpty() ? "-" : arguments.get(0), defaults, true);
-    return solve(input, RouteFinder.of(search.get()), options.output(OutputFormat.TEXT));
+    return solve(input, new Solver(search.get()), options.output(OutputFormat.TEXT));
   }
 
   private static boolean isNumbers(String argument) {
     return argument.matches("[\\d, ]+") && !Files.exists(Path.of(argument));
   }
 
-  private static int solve(QueryInput input, RouteFinder solver, Output output) throws IOException {
+  private static int solve(QueryInput input, Solver solver, Output output) throws IOException {
     try (input;
         Printer printer = output.open()) {
       for (Entry entry; (entry = input.next()) != null; ) {
@@ -67,8 +70,7 @@ public final class SolveCommand extends BaseCommand {
           input.report(entry.line(), invalid.message());
           printer.print(invalid.toRejection(null));
         } else {
-          Query query = ((Decoded.Valid) entry.decoded()).query();
-          printer.print(solver.solve(query.n(), query.k(), query.variant()).toEvent(query, null));
+          printer.print(answer(solver, ((Decoded.Valid) entry.decoded()).query()));
         }
         if (input.mayWait()) {
           printer.flush();
@@ -76,5 +78,13 @@ public final class SolveCommand extends BaseCommand {
       }
       return printer.status();
     }
+  }
+
+  private static ResultEvent answer(Solver solver, Query query) {
+    if (query.variant() != Variant.COUNT_WAYS) {
+      return ResultEvent.of(solver.solve(query), null);
+    }
+    WayCount count = solver.countWays(query);
+    return ResultEvent.of(count.result(), count.ways());
   }
 }
