@@ -49,6 +49,10 @@ public final class HideseekClient implements AutoCloseable {
   private final Topics topics;
   private final int maxInFlight;
   private final Producer<byte[], byte[]> producer;
+
+  /** Not the client itself, since close() holds that while it waits for the client's threads. */
+  private final Object answersLock = new Object();
+
   private @Nullable AwaitedAnswers answers;
   private volatile boolean closed;
 
@@ -153,9 +157,9 @@ public final class HideseekClient implements AutoCloseable {
 
   /** Writes the buffered queries, within the timeout, and cancels the asks still waiting. */
   @Override
-  public void close() {
+  public synchronized void close() {
     AwaitedAnswers started;
-    synchronized (this) {
+    synchronized (answersLock) {
       closed = true;
       started = answers;
     }
@@ -215,12 +219,14 @@ public final class HideseekClient implements AutoCloseable {
   }
 
   /** Starts at the first ask, so that a client that only publishes needs no right to read. */
-  private synchronized AwaitedAnswers answers() {
-    requireOpen();
-    if (answers == null || answers.hasFailed()) {
-      answers = new AwaitedAnswers(connection, topics, maxInFlight);
+  private AwaitedAnswers answers() {
+    synchronized (answersLock) {
+      requireOpen();
+      if (answers == null || answers.hasFailed()) {
+        answers = new AwaitedAnswers(connection, topics, maxInFlight);
+      }
+      return answers;
     }
-    return answers;
   }
 
   private void requireOpen() {
