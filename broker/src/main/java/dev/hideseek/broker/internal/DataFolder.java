@@ -53,13 +53,17 @@ final class DataFolder implements Closeable {
         temporary
             ? "name another temporary folder with -Djava.io.tmpdir=FOLDER, for the command in JAVA_OPTS"
             : "use another data folder";
+    if (isFull()) {
+      return Optional.of("the disk that holds " + root + " is full; free some space, or " + cure);
+    }
     if (!Files.isDirectory(kafka()) || !Files.isWritable(kafka())) {
       return Optional.of("its folder " + root + " is gone or cannot be written; " + cure);
     }
-    if (root.toFile().getUsableSpace() < NEARLY_FULL_BYTES) {
-      return Optional.of("the disk that holds " + root + " is full; free some space, or " + cure);
-    }
     return Optional.empty();
+  }
+
+  boolean isFull() {
+    return Files.exists(root) && root.toFile().getUsableSpace() < NEARLY_FULL_BYTES;
   }
 
   @Override

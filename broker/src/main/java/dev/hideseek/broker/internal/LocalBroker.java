@@ -39,10 +39,12 @@ public final class LocalBroker implements Closeable {
       node = unlessItDies(() -> new KafkaNode(settings));
     } catch (IOException | RuntimeException e) {
       try (folder) {
-        throw e instanceof BrokerDiedException died
-            ? died
-            : new IOException(
-                "the local broker did not start: " + folder.fault().orElse(e.getMessage()), e);
+        if (folder.isFull()) {
+          die();
+        }
+        throw death.isDone()
+            ? death.join()
+            : new IOException("the local broker did not start: " + e.getMessage(), e);
       }
     }
   }

@@ -57,7 +57,7 @@ final class Failures {
       return failure.status();
     }
     int status = statusOf(error);
-    if (error instanceof OutOfMemoryError) {
+    if (isOutOfMemory(error)) {
       say("out of memory; give the JVM more, such as JAVA_OPTS=-Xmx2g");
     } else if (status == Exit.CANNOT_GO_ON
         && !(error instanceof ProcessorException || error instanceof BrokerDiedException)) {
@@ -69,13 +69,18 @@ final class Failures {
   }
 
   private static int statusOf(Throwable error) {
-    if (error instanceof BrokerDiedException) {
+    if (error instanceof BrokerDiedException || isOutOfMemory(error)) {
       return Exit.CANNOT_GO_ON;
     }
     if (error instanceof ConfigException || error instanceof IOException) {
       return Exit.USAGE;
     }
     return error instanceof KafkaException ? Exit.KAFKA : Exit.CANNOT_GO_ON;
+  }
+
+  /** The processor's own message is better, as it names the records that did not fit. */
+  private static boolean isOutOfMemory(Throwable error) {
+    return Causes.include(error, OutOfMemoryError.class) && !(error instanceof ProcessorException);
   }
 
   private static void say(@Nullable String message) {
