@@ -7,6 +7,7 @@ import dev.hideseek.broker.internal.KafkaNode;
 import dev.hideseek.schemas.Result;
 import dev.hideseek.testkit.ChildProcess;
 import dev.hideseek.testkit.Wait;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -72,7 +73,9 @@ class ServeTroubleIT extends CommandFixture {
     serve.awaitErr("solver bfs");
     assertThat(serve.err()).contains("starts at the end");
     for (int i = 0; i < 20; i++) {
-      own(new Socket(KafkaNode.LOOPBACK, port)).getOutputStream().write("GET /hea".getBytes(UTF_8));
+      own(new Socket(InetAddress.getLoopbackAddress(), port))
+          .getOutputStream()
+          .write("GET /hea".getBytes(UTF_8));
     }
     assertThat(CompletableFuture.supplyAsync(() -> Http.get(port, "/healthz")))
         .succeedsWithin(Wait.LIMIT)
