@@ -90,7 +90,7 @@ class OfflineCommandsIT {
           """
       solve absent.csv                                  | cannot read absent.csv: no such file
       solve 5 17 --variant fastest                      | it must be standard
-      serve --timeout 5                                 | write it as 500ms, 30s or 5m
+      serve --timeout 5                                 | write it as 500ms, 30s, 5m
       serve --results-topic hideseek.queries            | must differ
       serve --command-property acks=1                   | acks is refused
       serve --comand-property ssl.key.password=hunter2  | ssl.key.password=[hidden]
