@@ -58,7 +58,7 @@ tests:
         exp_alerts:
           - exp_labels: {job: hideseek, severity: critical}
             exp_annotations:
-              summary: Kafka removed queries before they were read. The log has their offsets.
+              summary: Kafka removed queries before they were read. The log says which.
       - {eval_time: 45m, alertname: HideseekQueriesLost}
 
   - name: a loss found before the first scrape
@@ -72,8 +72,22 @@ tests:
         exp_alerts:
           - exp_labels: {job: hideseek, severity: critical}
             exp_annotations:
-              summary: Kafka removed queries before they were read. The log has their offsets.
+              summary: Kafka removed queries before they were read. The log says which.
       - {eval_time: 20m, alertname: HideseekQueriesLost}
+
+  - name: a topic deleted with queries in it
+    interval: 1m
+    input_series:
+      - series: hideseek_findings{job="hideseek", instance="a", code="queries-lost"}
+        values: 0 0 1 0x5
+    alert_rule_test:
+      - {eval_time: 1m, alertname: HideseekQueriesLost}
+      - eval_time: 6m
+        alertname: HideseekQueriesLost
+        exp_alerts:
+          - exp_labels: {job: hideseek, severity: critical}
+            exp_annotations:
+              summary: Kafka removed queries before they were read. The log says which.
 
   - name: a topic becomes compacted
     interval: 1m

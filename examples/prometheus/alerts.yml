@@ -17,16 +17,18 @@ groups:
         annotations:
           summary: "Answers are held up by {{ $labels.code }}. Run hideseek status."
 
-      # The second part catches a loss that a new process found before its first scrape.
+      # The second part catches a loss that a new process found before its first scrape,
+      # and the third a topic that was deleted while queries waited.
       - alert: HideseekQueriesLost
         expr: >
           sum by (job) (
             increase(hideseek_queries_lost_total[15m]) > 0
             or (hideseek_queries_lost_total > 0 unless hideseek_queries_lost_total offset 15m)
+            or max_over_time(hideseek_findings{code="queries-lost"}[15m]) > 0
           )
         labels: {severity: critical}
         annotations:
-          summary: Kafka removed queries before they were read. The log has their offsets.
+          summary: Kafka removed queries before they were read. The log says which.
 
       - alert: HideseekCompactedTopic
         expr: max by (job) (hideseek_findings{code="compacted-topic"}) == 1

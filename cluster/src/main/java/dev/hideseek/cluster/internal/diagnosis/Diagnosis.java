@@ -47,6 +47,7 @@ public final class Diagnosis {
   private final LongSupplier nanoClock;
   private final Transactions transactions;
   private final Symptoms symptoms = new Symptoms();
+  private final Deletions deletions = new Deletions();
   private long observedNanos;
   private Transactions.@Nullable Shortfall shortfall;
 
@@ -146,6 +147,7 @@ public final class Diagnosis {
         Observation.take(cluster, topics, group, shortfall == null || shortfall.groupsWork());
     observedNanos = nanoClock.getAsLong();
     symptoms.update(seen, topics.queries(), observedNanos);
+    deletions.update(seen, topics.queries(), observedNanos);
     return seen;
   }
 
@@ -253,6 +255,7 @@ public final class Diagnosis {
 
   private List<Finding> losses(Observation seen) {
     List<Finding> findings = new ArrayList<>();
+    deletions.recentLoss().ifPresent(findings::add);
     List<Log> overtaken = seen.logs().stream().filter(log -> log.lost() > 0).toList();
     if (!overtaken.isEmpty()) {
       findings.add(

@@ -110,6 +110,16 @@ public record Finding(String code, String message) {
             + " before they were read. Send them again, and raise the topic's retention.ms or retention.bytes");
   }
 
+  static Finding deletedWithQueries(String topic, long lastLag) {
+    return new Finding(
+        QUERIES_LOST,
+        "The topic "
+            + topic
+            + " was deleted, and its lag was "
+            + lastLag
+            + " shortly before. Send the queries that have no outcome again");
+  }
+
   /** Returns the finding for a queries topic that is compacted. */
   public static Finding compactedQueries(String topic) {
     return new Finding(

@@ -141,6 +141,21 @@ class DiagnosisTest extends PipelineFixture {
   }
 
   @Test
+  void neverSilentAboutQueriesThatWereDeletedWithTheirTopic() {
+    sendTo(0, 3, Duration.ZERO);
+    lookAfter(0);
+    pipeline.delete(topics.queries());
+    pipeline.create("queries", 2);
+    assertThat(lookAfter(2).findings())
+        .singleElement()
+        .satisfies(finding -> assertThat(finding.message()).contains("was deleted", "lag was 3"));
+    assertThat(codes(lookAfter(60))).containsExactly("queries-lost");
+    assertThat(lookAfter(1).findings()).isEmpty();
+    pipeline.delete(topics.queries());
+    assertThat(codes(lookAfter(2))).as("no query waited").containsExactly("missing-topic");
+  }
+
+  @Test
   void neverSilentAboutAClusterThatCannotRunTransactions(@TempDir Path folder) throws IOException {
     int port = KafkaNode.freePort();
     Properties settings = KafkaNode.settings(folder, port, KafkaNode.freePort());
