@@ -2,15 +2,25 @@ package dev.hideseek.consumer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.hideseek.broker.internal.KafkaNode;
+import dev.hideseek.cluster.internal.Cluster;
+import dev.hideseek.cluster.internal.Connection;
 import dev.hideseek.schemas.internal.EventHeaders;
 import dev.hideseek.testkit.Wait;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
 import java.util.regex.Pattern;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What goes wrong around a processor shows in its log, its counts and its health. */
 class NeverSilentTest extends ProcessorFixture {
@@ -93,6 +103,30 @@ class NeverSilentTest extends ProcessorFixture {
     assertThat(log.text())
         .containsOnlyOnce("Skipped the reply to \"other\"")
         .contains("offset 0: the name does not match --reply-topics");
+  }
+
+  @Test
+  void neverSilentAboutOneBrokerWithKafkasDefaultReplication(@TempDir Path folder)
+      throws IOException {
+    int port = KafkaNode.freePort();
+    Properties settings = KafkaNode.settings(folder, port, KafkaNode.freePort());
+    settings.remove("transaction.state.log.replication.factor");
+    String cause = "transaction.state.log.replication.factor is 3, but it has 1 broker";
+    Map<String, Object> small = Map.of("bootstrap.servers", KafkaNode.LOOPBACK + ":" + port);
+    // With the offsets topic at its default too, the processor cannot even start.
+    settings.put("offsets.topic.replication.factor", "3");
+    try (KafkaNode node = new KafkaNode(settings);
+        Cluster cluster = new Cluster(new Connection(small, Wait.LIMIT))) {
+      cluster.create(topics.all(), 1, Optional.empty());
+      assertThatThrownBy(builder(small).timeout(Duration.ofSeconds(2))::start)
+          .hasMessageContaining(cause);
+    }
+    settings.put("offsets.topic.replication.factor", "1");
+    try (KafkaNode node = new KafkaNode(settings);
+        Processor processor = builder(small).start()) {
+      log.await(cause);
+      assertThat(processor.health().findings()).containsKey("no-transactions");
+    }
   }
 
   private static double total(Processor processor, String name) {

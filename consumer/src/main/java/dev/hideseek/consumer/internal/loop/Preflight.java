@@ -2,8 +2,11 @@ package dev.hideseek.consumer.internal.loop;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.hideseek.cluster.ClusterException;
 import dev.hideseek.cluster.internal.Cluster;
 import dev.hideseek.cluster.internal.TopicFacts;
+import dev.hideseek.cluster.internal.diagnosis.Diagnosis;
+import dev.hideseek.cluster.internal.diagnosis.Finding;
 import dev.hideseek.consumer.internal.delivery.DeadLetters;
 import java.time.Instant;
 import java.util.List;
@@ -102,7 +105,7 @@ final class Preflight {
       Settings settings, Cluster cluster, TopicFacts queries, TopicFacts results) {
     // Results come first here: another process may commit its first ones in between.
     boolean hasResults = cluster.stableEnds(results).values().stream().anyMatch(end -> end > 0);
-    if (!cluster.committed(settings.group(), queries).isEmpty()) {
+    if (hasOffsets(settings, cluster, queries)) {
       return;
     }
     Instant from = settings.startFrom();
@@ -113,6 +116,20 @@ final class Preflight {
           "{} holds results, but the group {} has no offsets. If they expired, the queries still in Kafka are answered again",
           results.name(),
           settings.group());
+    }
+  }
+
+  /** A cluster with too few brokers for its own topics lets any question about a group time out. */
+  private static boolean hasOffsets(Settings settings, Cluster cluster, TopicFacts queries) {
+    try {
+      return !cluster.committed(settings.group(), queries).isEmpty();
+    } catch (ClusterException e) {
+      throw new Diagnosis(cluster, settings.connection(), settings.topics(), null)
+          .look().findings().stream()
+              .filter(finding -> finding.code().equals(Finding.NO_TRANSACTIONS))
+              .map(finding -> new ClusterException(finding.message(), e))
+              .findFirst()
+              .orElse(e);
     }
   }
 }
