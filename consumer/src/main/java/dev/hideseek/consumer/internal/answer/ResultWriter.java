@@ -85,7 +85,7 @@ public final class ResultWriter {
     }
     while (next < route.size()) {
       put(',');
-      at = Digits.write(route.waypoint(next++), buffer, at);
+      at = NumberOutput.outputInt(route.waypoint(next++), buffer, at);
     }
     put(']');
   }
@@ -100,7 +100,7 @@ public final class ResultWriter {
       putSmall(PATH, path[0]);
       for (int i = 1; i < path.length; i++) {
         put(',');
-        at = Digits.write(path[i], buffer, at);
+        at = NumberOutput.outputInt(path[i], buffer, at);
       }
       put(']');
     }
@@ -124,7 +124,7 @@ public final class ResultWriter {
 
   private void putSmall(byte[] name, int number) {
     put(name);
-    at = Digits.write(number, buffer, at);
+    at = NumberOutput.outputInt(number, buffer, at);
   }
 
   private void put(byte[] name, long number) {

@@ -66,9 +66,10 @@ final class PrunedSolver implements RouteFinder {
       int nextLow = low / 2;
       int nextHigh = (high + 1) / 2;
       long nextLowPlan =
-          lesser(plan(nextLow, low, lowPlan, teleport), plan(nextLow, high, highPlan, teleport));
+          Math.min(plan(nextLow, low, lowPlan, teleport), plan(nextLow, high, highPlan, teleport));
       highPlan =
-          lesser(plan(nextHigh, low, lowPlan, teleport), plan(nextHigh, high, highPlan, teleport));
+          Math.min(
+              plan(nextHigh, low, lowPlan, teleport), plan(nextHigh, high, highPlan, teleport));
       lowPlan = nextLowPlan;
       low = nextLow;
       high = nextHigh;
@@ -90,15 +91,6 @@ final class PrunedSolver implements RouteFinder {
     }
     long later = (rest & ~MOVES) | ((rest & MOVES) >>> 2);
     return teleportSeconds * SECOND + STEP_PLANS[target - 2 * from + 2] + later;
-  }
-
-  /**
-   * Returns the lesser plan without a branch. On longs, Math.min compiles to one, which the
-   * processor mispredicts because it depends on the bits of k.
-   */
-  private static long lesser(long plan, long other) {
-    long gap = plan - other;
-    return other + (gap & (gap >> 63));
   }
 
   /** Among equal times, the longest walk back wins, then the longest forward, then no walk. */
