@@ -40,7 +40,7 @@ final class Entrant implements AutoCloseable {
       throws IOException {
     this.workload = workload;
     backlog = new Backlog(workload);
-    nextBacklog = workload == Workload.LONG ? 3_000 : 300_000;
+    nextBacklog = workload == Workload.LONG ? 3_000 : 600_000;
     pipeline = bench.pipeline();
     if (resultPartitions > Bench.PARTITIONS) {
       pipeline.addPartitions(pipeline.topics().results(), resultPartitions);

@@ -17,7 +17,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -29,17 +28,18 @@ import org.jspecify.annotations.Nullable;
 final class Latency {
   private static final String HIDESEEK = "hideseek";
   private static final String STREAMS = "Kafka Streams";
+  private static final String STREAMS_AT_10_MS = "Kafka Streams at 10 ms";
   private static final String EARLIER = "the earlier release";
   private static final int RATE = 5_000;
-  private static final Duration TURN = Duration.ofSeconds(5);
+  private static final Duration TURN = Duration.ofSeconds(4);
   private static final Duration IDLE = Duration.ofSeconds(20);
 
   /** At this rate, the commit's code takes this long to be compiled. */
-  private static final Duration WARMUP = Duration.ofSeconds(45);
+  private static final Duration WARMUP = Duration.ofSeconds(35);
 
   /** The settings with its lowest latency, of those that docs/performance.md lists. */
   private static final Contender STREAMS_AT_ITS_BEST =
-      Contender.STREAMS.with("commit.interval.ms=10", "poll.ms=5");
+      Contender.STREAMS.with("commit.interval.ms=2", "poll.ms=1");
 
   private Latency() {}
 
@@ -51,24 +51,12 @@ final class Latency {
     try (Race race = new Race(bench, Workload.COMPACT)) {
       race.enter(HIDESEEK, Contender.HIDESEEK);
       race.enter(STREAMS, STREAMS_AT_ITS_BEST);
+      race.enter(STREAMS_AT_10_MS, Contender.STREAMS.with("commit.interval.ms=10", "poll.ms=5"));
       if (earlier != null) {
         race.enter(EARLIER, Contender.of(earlier));
       }
-      for (String x : System.getProperty("extra", "").split(";", -1)) { // TEMP
-        if (!x.isEmpty())
-          race.enter(
-              x,
-              (x.startsWith("S ") ? Contender.STREAMS : Contender.HIDESEEK)
-                  .with(x.substring(2).split(" ", -1))); // TEMP
-      } // TEMP
-      race.entrants().values().stream()
-          .map(
-              entrant ->
-                  CompletableFuture.runAsync(
-                      () -> load(entrant, WARMUP), task -> new Thread(task).start()))
-          .toList()
-          .forEach(CompletableFuture::join);
-      for (int round = 0; round < bench.rounds; round++) {
+      race.entrants().values().forEach(entrant -> load(entrant, WARMUP));
+      for (int round = 0; round < 2 * bench.rounds; round++) {
         for (var entrant : race.entrants().entrySet()) {
           ChildProcess process = entrant.getValue().process;
           Duration before = process.cpuTime().plus(bench.brokerCpuTime());

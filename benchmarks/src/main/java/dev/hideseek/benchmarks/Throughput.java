@@ -16,7 +16,7 @@ final class Throughput {
   private static final String HIDESEEK = "hideseek";
   private static final String STREAMS = "Kafka Streams";
   private static final String BARE = "bare loop";
-  private static final int WARMUP_ROUNDS = 3;
+  private static final int WARMUP_ROUNDS = 5;
   private static final int COLD_QUERIES = 5_000_000;
   private static final int COLD_ROUNDS = 3;
 

@@ -17,8 +17,8 @@ final class CommitPolicy {
   private static final long TRANSACTION_NANOS =
       MILLISECONDS.toNanos(ClientSettings.TRANSACTION_MILLIS);
 
-  /** The least time from one commit to the next, which bounds the load on the broker. */
-  private static final long LEAST_GAP_NANOS = Long.getLong("gap", 0) * 1000;
+  /** The shortest wait that a poll knows. */
+  private static final Duration SECOND_LOOK = Duration.ofMillis(1);
 
   private static final Duration IDLE_POLL = Duration.ofSeconds(1);
   private static final int RECORDS_PER_CLOCK_READING = 16;
@@ -64,9 +64,15 @@ final class CommitPolicy {
     heapBytes += recordHeapBytes;
   }
 
+  /**
+   * Makes the transaction due. But if its records were ready as soon as the last one had committed,
+   * they were fetched before that commit, and newer ones wait at the broker. One more poll saves
+   * those a whole transaction.
+   */
   void caughtUp() {
+    boolean fetchedEarlier = !caughtUp && begunAt - committedAt < SECOND_LOOK.toNanos();
+    dueAt = System.nanoTime() + (fetchedEarlier ? TRANSACTION_NANOS : 0);
     caughtUp = true;
-    dueAt = committedAt + LEAST_GAP_NANOS;
   }
 
   boolean hasCaughtUp() {
@@ -86,7 +92,10 @@ final class CommitPolicy {
 
   /** Returns how long a poll may wait. */
   Duration timeLeft() {
-    return open ? Duration.ofNanos(Math.max(0, dueAt - System.nanoTime())) : IDLE_POLL;
+    if (!open) {
+      return IDLE_POLL;
+    }
+    return caughtUp ? SECOND_LOOK : Duration.ofNanos(Math.max(0, dueAt - System.nanoTime()));
   }
 
   Duration age() {

@@ -13,7 +13,6 @@ import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
@@ -44,10 +43,6 @@ final class Inbox implements AutoCloseable {
     consumer = clients.consumer(guard);
     metrics.add(consumer.metrics());
     consumer.subscribe(List.of(clients.settings().topics().queries()), listener);
-  }
-
-  static OffsetAndMetadata after(ConsumerRecord<?, ?> record) {
-    return new OffsetAndMetadata(record.offset() + 1, record.leaderEpoch(), "");
   }
 
   /** Fails rather than return records of a topic that was created again under the consumer. */

@@ -12,6 +12,7 @@ import dev.hideseek.schemas.Topics;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.CommitFailedException;
@@ -85,17 +86,28 @@ final class Worker implements ConsumerRebalanceListener {
   private boolean answerAll(
       TopicPartition partition, List<ConsumerRecord<byte[], ByteBuffer>> records) {
     inbox.startTurn(partition);
-    for (ConsumerRecord<byte[], ByteBuffer> record : records) {
-      dispatcher.deliver(record, answerer.answer(record));
-      if (policy.isDueAfterRecord()) {
-        outbox.advance(partition, Inbox.after(record));
-        commit();
-        if (!running || inbox.endTurnIfOver(partition, Inbox.after(record))) {
-          return false;
-        }
+    Iterator<ConsumerRecord<byte[], ByteBuffer>> rest = records.iterator();
+    for (OffsetAndMetadata next; (next = answerUntilDue(rest)) != null; ) {
+      outbox.advance(partition, next);
+      commit();
+      if (!running || inbox.endTurnIfOver(partition, next)) {
+        return false;
       }
     }
     return true;
+  }
+
+  /** Returns the offset at which the transaction came due, or null if the records ran out first. */
+  private @Nullable OffsetAndMetadata answerUntilDue(
+      Iterator<ConsumerRecord<byte[], ByteBuffer>> records) {
+    while (records.hasNext()) {
+      ConsumerRecord<byte[], ByteBuffer> record = records.next();
+      dispatcher.deliver(record, answerer.answer(record));
+      if (policy.isDueAfterRecord()) {
+        return new OffsetAndMetadata(record.offset() + 1, record.leaderEpoch(), "");
+      }
+    }
+    return null;
   }
 
   private void commit() {

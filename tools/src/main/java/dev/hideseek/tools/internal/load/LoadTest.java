@@ -61,8 +61,10 @@ public final class LoadTest {
     Producer<byte[], byte[]> producer;
     try (Cluster cluster = new Cluster(connection)) {
       facts = RunFacts.gather(connection, cluster, topics, plan);
-      // Lingering would count as the processor's latency, so only a run with no schedule does it.
-      int lingerMillis = plan.schedule().isPaced() ? 0 : 20;
+      // Lingering counts as the processor's latency. But with none, each query is a request of its
+      // own,
+      // and at 5,000 a second the broker's work on those costs more than this millisecond.
+      int lingerMillis = plan.schedule().isPaced() ? 1 : 20;
       producer =
           connection.clients().writer(cluster.topic(topics.queries()), lingerMillis, Map.of());
     }
