@@ -28,6 +28,8 @@
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <!-- Brokers from 4.3.0 to 4.4.0 can drop transaction markers in a restart (KAFKA-20734). -->
     <kafka.version>4.2.2</kafka.version>
+    <!-- Tests mostly wait for a broker, so two run side by side, each with a broker of its own. -->
+    <testForks>2</testForks>
     <slf4j.version>2.0.20</slf4j.version>
     <!-- Modules with a public API turn this off. -->
     <maven.javadoc.skip>true</maven.javadoc.skip>
@@ -242,6 +244,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <forkCount>${testForks}</forkCount>
             <systemPropertyVariables>
               <org.slf4j.simpleLogger.defaultLogLevel>off</org.slf4j.simpleLogger.defaultLogLevel>
               <org.slf4j.simpleLogger.log.dev.hideseek>warn</org.slf4j.simpleLogger.log.dev.hideseek>
@@ -254,6 +257,7 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <forkCount>${testForks}</forkCount>
             <systemPropertyVariables>
               <org.slf4j.simpleLogger.defaultLogLevel>off</org.slf4j.simpleLogger.defaultLogLevel>
               <org.slf4j.simpleLogger.log.dev.hideseek>warn</org.slf4j.simpleLogger.log.dev.hideseek>

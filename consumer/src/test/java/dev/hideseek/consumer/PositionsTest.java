@@ -81,6 +81,14 @@ class PositionsTest extends ProcessorFixture {
   }
 
   @Test
+  void neverSilentWhenAGroupWithNoOffsetsSkipsAheadOfEarlierResults() {
+    pipeline.send(List.of(new ProducerRecord<>(topics.results(), new byte[1])));
+    CapturedLog log = own(new CapturedLog());
+    start(builder(Map.of()).startFrom(Instant.MAX));
+    assertThat(log.text()).contains("--start-from may skip queries");
+  }
+
+  @Test
   void aNewGroupCanStartAtTheEnd() {
     sendNumbered(1, 10);
     start(builder(Map.of()).startFrom(Instant.MAX));

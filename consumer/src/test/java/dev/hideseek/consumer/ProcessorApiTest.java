@@ -2,6 +2,7 @@ package dev.hideseek.consumer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.hideseek.schemas.ErrorCode;
 import dev.hideseek.schemas.Query;
@@ -13,10 +14,28 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class ProcessorApiTest extends ProcessorFixture {
+  @Test
+  @Timeout(120)
+  void aListenerThatThrowsStopsTheProcessor() {
+    Processor processor =
+        start(
+            builder(Map.of("request.timeout.ms", 5_000, "delivery.timeout.ms", 5_020))
+                .onCommit(
+                    commit -> {
+                      throw new KafkaException("planted");
+                    }));
+    assertThatThrownBy(processor::await)
+        .isInstanceOf(ProcessorException.class)
+        .hasMessageContainingAll("listener", "planted");
+  }
+
   @ParameterizedTest
   @EnumSource(Search.class)
   void aProcessorAnswersAsASolverDoesAndTellsOfEachCommit(Search search) {

@@ -16,6 +16,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.quota.ClientQuotaAlteration;
 import org.apache.kafka.common.quota.ClientQuotaEntity;
 import org.junit.jupiter.api.Test;
@@ -43,6 +44,21 @@ class SteadyAndFairTest extends ProcessorFixture {
     awaitCommitsBeyond(16, Map.of("client.id", pipeline.group()));
     setQuota(null);
     assertEachAnsweredOnce(LONG_QUERIES);
+  }
+
+  @Test
+  void fairToANewMemberWhileAThreadHasOnePartitionOfCostlyQueries() {
+    int flood = 2_000;
+    Processor busy =
+        start(builder(SendHook.running(() -> LockSupport.parkNanos(10_000_000))).threads(2));
+    Wait.until("a partition for each thread", () -> members() == 2);
+    pipeline.send(
+        Map.of("batch.size", 500_000, "linger.ms", 1_000),
+        Collections.nCopies(flood, onPartition(0)));
+    Wait.until("the backlog to be started on", () -> busy.counts().results() > 0);
+    start();
+    Wait.until("the rebalance", () -> members() == 3);
+    assertThat(busy.counts().results()).as("one poll held all of it").isLessThan(flood);
   }
 
   @Test
@@ -75,6 +91,19 @@ class SteadyAndFairTest extends ProcessorFixture {
     start(builder(properties).instanceId("a"));
     Wait.until("commits", () -> pipeline.committed() > count);
     assertThat(pipeline.committed()).as("it is really held back").isLessThan(LONG_QUERIES);
+  }
+
+  /** Returns 0 while the group rebalances. */
+  private int members() {
+    var described = pipeline.admin().describeConsumerGroups(List.of(pipeline.group())).all();
+    var group =
+        Wait.forAnswer(
+                described
+                    .toCompletionStage()
+                    .toCompletableFuture()
+                    .exceptionally(notYet -> Map.of()))
+            .get(pipeline.group());
+    return group != null && group.groupState() == GroupState.STABLE ? group.members().size() : 0;
   }
 
   private void setQuota(Double bytesPerSecond) {

@@ -69,7 +69,7 @@ public record ClientSettings(Settings settings, String name, int threads) {
                 "transaction.timeout.ms",
                 TAKEOVER_MILLIS,
                 "linger.ms",
-                LINGER_MILLIS,
+                lingerMillis(),
                 "request.timeout.ms",
                 requestMillis(),
                 "delivery.timeout.ms",
@@ -128,6 +128,12 @@ public record ClientSettings(Settings settings, String name, int threads) {
 
   private int requestMillis() {
     return (int) connection().number("request.timeout.ms", 7_000);
+  }
+
+  /** Kafka refuses a linger that does not fit between the user's two time-outs. */
+  private long lingerMillis() {
+    long room = connection().number("delivery.timeout.ms", deliveryMillis()) - requestMillis();
+    return Math.max(0, Math.min(LINGER_MILLIS, room));
   }
 
   private int deliveryMillis() {

@@ -92,7 +92,7 @@ final class Inbox implements AutoCloseable {
    * was fetched of it, so the caller must drop the rest of its records too.
    */
   boolean endTurnIfOver(TopicPartition partition, OffsetAndMetadata next) {
-    if (!turns.isOver() || consumer.assignment().size() == 1) {
+    if (!turns.isOver(consumer.assignment().size())) {
       return false;
     }
     consumer.seek(partition, next);

@@ -109,13 +109,17 @@ final class Preflight {
       return;
     }
     Instant from = settings.startFrom();
+    if (hasResults) {
+      LOG.warn(
+          "{} holds results, but the group {} has no offsets. If they expired, {}",
+          results.name(),
+          settings.group(),
+          from == null
+              ? "the queries still in Kafka are answered again"
+              : "--start-from may skip queries that waited, or answer some again");
+    }
     if (from != null) {
       StartOffsets.commit(settings, from, queries, cluster);
-    } else if (hasResults) {
-      LOG.warn(
-          "{} holds results, but the group {} has no offsets. If they expired, the queries still in Kafka are answered again",
-          results.name(),
-          settings.group());
     }
   }
 

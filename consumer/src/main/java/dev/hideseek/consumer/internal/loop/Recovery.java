@@ -116,6 +116,11 @@ final class Recovery {
 
   private void throwIfIncurable(KafkaException failure) {
     Settings settings = clients.settings();
+    // The consumer wraps whatever is thrown inside a rebalance.
+    ProcessorException ours = Causes.find(failure, ProcessorException.class);
+    if (ours != null) {
+      throw ours;
+    }
     if (Causes.include(failure, FencedInstanceIdException.class)) {
       throw new ProcessorException(
           "another process took over the instance id "

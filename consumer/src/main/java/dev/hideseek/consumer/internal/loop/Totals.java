@@ -2,6 +2,7 @@ package dev.hideseek.consumer.internal.loop;
 
 import dev.hideseek.consumer.Commit;
 import dev.hideseek.consumer.Counts;
+import dev.hideseek.consumer.ProcessorException;
 import dev.hideseek.consumer.internal.delivery.Tally;
 import java.time.Duration;
 import java.util.function.Consumer;
@@ -21,8 +22,12 @@ final class Totals {
       sums.add(work);
       sums.commits++;
     }
-    listener.accept(
-        new Committed(work.results() + work.deadLetters(), duration, work.oldestQueryAge()));
+    try {
+      listener.accept(
+          new Committed(work.results() + work.deadLetters(), duration, work.oldestQueryAge()));
+    } catch (RuntimeException e) {
+      throw new ProcessorException("the commit listener threw " + e, e);
+    }
   }
 
   synchronized void countFailure(boolean abortedATransaction) {

@@ -1,6 +1,7 @@
 package dev.hideseek.consumer.internal.loop;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
@@ -12,11 +13,14 @@ import org.jspecify.annotations.Nullable;
 final class Turns {
   static final int TURN_MILLIS = 200;
 
+  private static final long LONGEST_POLL_GAP_NANOS = SECONDS.toNanos(1);
+
   /** Ending a turn means fetching again. On a slow link, turns grow to keep that share low. */
   private static final int WORK_PER_FETCH_TIME = 4;
 
   private @Nullable TopicPartition current;
   private long startedAt;
+  private long polledAt;
   private long waitedNanos;
   private long fetchNanos;
 
@@ -29,6 +33,7 @@ final class Turns {
 
   /** Notes how long a poll took while there was a backlog. A slow fetch spans many polls. */
   void polled(long nanos, boolean empty) {
+    polledAt = System.nanoTime();
     waitedNanos += nanos;
     if (!empty) {
       fetchNanos = Math.max(fetchNanos, waitedNanos);
@@ -36,9 +41,13 @@ final class Turns {
     }
   }
 
-  boolean isOver() {
-    return System.nanoTime() - startedAt
-        >= Math.max(MILLISECONDS.toNanos(TURN_MILLIS), WORK_PER_FETCH_TIME * fetchNanos);
+  boolean isOver(int partitions) {
+    long now = System.nanoTime();
+    // A partition that is alone keeps nobody waiting, but a rebalance still needs the thread to
+    // poll.
+    return (partitions > 1 || now - polledAt >= LONGEST_POLL_GAP_NANOS)
+        && now - startedAt
+            >= Math.max(MILLISECONDS.toNanos(TURN_MILLIS), WORK_PER_FETCH_TIME * fetchNanos);
   }
 
   void reset() {

@@ -69,13 +69,15 @@ final class Worker implements ConsumerRebalanceListener {
         }
       }
       reached.forEach(outbox::advance);
-      if (inbox.isCaughtUp()) {
+      boolean caughtUp = inbox.isCaughtUp();
+      if (caughtUp) {
         policy.caughtUp();
         if (!outbox.isOpen()) {
           recovery.succeeded();
         }
       }
-      if (policy.isDue()) {
+      // While a backlog flows, the commit comes after a record, where a turn can end too.
+      if (policy.isDue() && (caughtUp || records.isEmpty())) {
         commit();
       }
     }
