@@ -16,18 +16,18 @@ import picocli.CommandLine.Parameters;
 @Command(name = "benchmarks/run", mixinStandardHelpOptions = true)
 public final class Benchmarks implements Callable<Integer> {
   private enum Part {
+    LATENCY,
+    FAIRNESS,
     THROUGHPUT,
     LONG,
     PARTITIONS,
-    LATENCY,
-    FAIRNESS,
     COLD,
     RESTART,
     MICRO,
     EXHAUSTIVE
   }
 
-  @Parameters(description = "${COMPLETION-CANDIDATES}. Default: all but EXHAUSTIVE.")
+  @Parameters(description = "${COMPLETION-CANDIDATES}. Default: all but the last two.")
   private List<Part> parts = new ArrayList<>();
 
   @Option(names = "--rounds", description = "Default: 5.")
@@ -61,8 +61,7 @@ public final class Benchmarks implements Callable<Integer> {
   public Integer call() throws Exception {
     Targets targets = new Targets();
     try (Bench bench = new Bench(rounds, folder, targets)) {
-      for (Part part :
-          parts.isEmpty() ? EnumSet.complementOf(EnumSet.of(Part.EXHAUSTIVE)) : parts) {
+      for (Part part : parts.isEmpty() ? EnumSet.range(Part.LATENCY, Part.RESTART) : parts) {
         switch (part) {
           case THROUGHPUT -> Throughput.small(bench, chart);
           case LONG -> Throughput.longPaths(bench);

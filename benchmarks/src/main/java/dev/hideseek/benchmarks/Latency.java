@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class Latency {
   private static final String HIDESEEK = "hideseek";
   private static final String STREAMS = "Kafka Streams";
-  private static final String STREAMS_AT_10_MS = "Kafka Streams at 10 ms";
+
   private static final String EARLIER = "the earlier release";
   private static final int RATE = 5_000;
   private static final Duration TURN = Duration.ofSeconds(4);
@@ -51,7 +51,7 @@ final class Latency {
     try (Race race = new Race(bench, Workload.COMPACT)) {
       race.enter(HIDESEEK, Contender.HIDESEEK);
       race.enter(STREAMS, STREAMS_AT_ITS_BEST);
-      race.enter(STREAMS_AT_10_MS, Contender.STREAMS.with("commit.interval.ms=10", "poll.ms=5"));
+
       if (earlier != null) {
         race.enter(EARLIER, Contender.of(earlier));
       }

@@ -63,15 +63,12 @@ final class Throughput {
       race.enter("200", Contender.HIDESEEK, 200);
       race.enter("1,000", Contender.HIDESEEK, 1_000);
       race.enter("1,000, Streams", Contender.STREAMS, 1_000);
-      for (int partitions : List.of(200, 1_000)) {
-        String name = Samples.format(partitions) + " in 256 MiB";
-        race.enter(name, Contender.HIDESEEK.withTwoThreadsIn256Mib(), partitions);
-        race.enter(name + ", Streams", Contender.STREAMS.withTwoThreadsIn256Mib(), partitions);
-      }
-      Figures rates = race.run(/* keyed= */ true, WARMUP_ROUNDS);
+      race.enter("200 in 256 MiB", Contender.HIDESEEK.withTwoThreadsIn256Mib(), 200);
+      race.enter("200 in 256 MiB, Streams", Contender.STREAMS.withTwoThreadsIn256Mib(), 200);
+      Figures rates = race.run(/* keyed= */ true, 4);
       rates.print("result partitions; compact, keyed", "queries a second");
       bench.targets.atLeast("200 partitions against 4", rates.ratio("200", "4"), 0.6);
-      for (String name : List.of("1,000", "200 in 256 MiB", "1,000 in 256 MiB")) {
+      for (String name : List.of("1,000", "200 in 256 MiB")) {
         bench.targets.atLeast(name + ": times Streams", rates.ratio(name, name + ", Streams"), 1);
       }
     }

@@ -22,8 +22,11 @@ public record ClientSettings(Settings settings, String name, int threads) {
   /** How long a killed process without an instance id holds up its partitions and its readers. */
   private static final int TAKEOVER_MILLIS = 10_000;
 
-  /** Results show only at the commit, which flushes, so lingering delays none of them. */
-  private static final int LINGER_MILLIS = 100;
+  /**
+   * Results show only at the commit, which flushes, so lingering delays none of them. It saves
+   * opening a second batch for a partition, which is the main cost when there are many.
+   */
+  private static final int LINGER_MILLIS = 2 * TRANSACTION_MILLIS;
 
   /** Kafka's producer takes a record for up to this much larger than it is. */
   private static final int ESTIMATE_MARGIN = 32;
