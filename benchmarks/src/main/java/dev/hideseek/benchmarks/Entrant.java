@@ -1,5 +1,6 @@
 package dev.hideseek.benchmarks;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.hideseek.schemas.PathFormat;
@@ -7,6 +8,8 @@ import dev.hideseek.schemas.Query;
 import dev.hideseek.schemas.Result;
 import dev.hideseek.schemas.ResultSerde;
 import dev.hideseek.schemas.Variant;
+import dev.hideseek.schemas.internal.ResultEvent;
+import dev.hideseek.schemas.internal.Variants;
 import dev.hideseek.testkit.ChildProcess;
 import dev.hideseek.testkit.Pipeline;
 import dev.hideseek.testkit.Wait;
@@ -107,10 +110,11 @@ final class Entrant implements AutoCloseable {
           () -> {
             for (ConsumerRecord<byte[], byte[]> record : reader.poll(Duration.ofMillis(100))) {
               Result result = json.deserialize(record.topic(), record.value());
-              Variant variant =
-                  result.variant().equals("standard") ? Variant.STANDARD : Variant.FREE_TELEPORT;
+              Variant variant = requireNonNull(Variants.named(result.variant()));
               String fault =
-                  checker.fault(new Query(null, result.n(), result.k(), variant, format), result);
+                  checker.fault(
+                      new Query(null, result.n(), result.k(), variant, format),
+                      ResultEvent.of(result, null));
               if (fault != null) {
                 throw new IllegalStateException("a contender gave a wrong result: " + fault);
               }

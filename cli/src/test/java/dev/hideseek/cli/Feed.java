@@ -7,6 +7,7 @@ import dev.hideseek.schemas.Query;
 import dev.hideseek.schemas.Result;
 import dev.hideseek.schemas.ResultSerde;
 import dev.hideseek.schemas.internal.EventWriter;
+import dev.hideseek.schemas.internal.ResultEvent;
 import dev.hideseek.testkit.Pipeline;
 import dev.hideseek.testkit.Wait;
 import dev.hideseek.tools.internal.audit.AnswerChecker;
@@ -112,7 +113,7 @@ final class Feed implements AutoCloseable {
           outcomes.incrementAndGet();
           wrong.addAndGet(
               isBad(id)
-                      || checker.fault(query(id), result) != null
+                      || checker.fault(query(id), ResultEvent.of(result, null)) != null
                       || !key(id).equals(new String(record.key(), UTF_8))
                   ? 1
                   : 0);

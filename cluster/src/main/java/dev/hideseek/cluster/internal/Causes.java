@@ -2,6 +2,8 @@ package dev.hideseek.cluster.internal;
 
 import static java.util.Objects.requireNonNullElse;
 
+import org.apache.kafka.common.errors.InvalidProducerEpochException;
+import org.apache.kafka.common.errors.ProducerFencedException;
 import org.jspecify.annotations.Nullable;
 
 /** Kafka wraps its errors, so they are told apart by their causes. */
@@ -19,6 +21,12 @@ public final class Causes {
 
   public static boolean include(Throwable error, Class<? extends Throwable> type) {
     return find(error, type) != null;
+  }
+
+  /** Tells whether Kafka fenced a producer: another took its id, or its transaction timed out. */
+  public static boolean isFencing(Throwable error) {
+    return include(error, ProducerFencedException.class)
+        || include(error, InvalidProducerEpochException.class);
   }
 
   /** Returns the first line of the innermost message. */

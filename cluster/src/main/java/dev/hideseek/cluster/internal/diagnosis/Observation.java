@@ -96,7 +96,10 @@ record Observation(Map<String, TopicFacts> topics, List<Log> logs, int members) 
     // transaction.
     TopicFacts queries = topics.get(names.queries());
     Map<TopicPartition, Long> starts =
-        cluster.offsets(led, OffsetSpec.earliest(), READ_UNCOMMITTED);
+        cluster.offsets(
+            led.stream().filter(partition -> partition.topic().equals(names.queries())).toList(),
+            OffsetSpec.earliest(),
+            READ_UNCOMMITTED);
     Map<TopicPartition, Long> committed =
         group == null || !groupsWork || queries == null
             ? Map.of()
@@ -116,7 +119,7 @@ record Observation(Map<String, TopicFacts> topics, List<Log> logs, int members) 
     List<Log> logs = new ArrayList<>();
     for (TopicPartition partition : led) {
       long end = requireNonNull(ends.get(partition));
-      long start = Math.min(requireNonNull(starts.get(partition)), end);
+      long start = Math.min(starts.getOrDefault(partition, end), end);
       long stable = Math.min(requireNonNull(stableEnds.get(partition)), end);
       boolean read = group != null && partition.topic().equals(names.queries());
       long offset = read ? committed.getOrDefault(partition, start) : end;

@@ -19,10 +19,8 @@ import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.FencedInstanceIdException;
 import org.apache.kafka.common.errors.InconsistentGroupProtocolException;
-import org.apache.kafka.common.errors.InvalidProducerEpochException;
 import org.apache.kafka.common.errors.InvalidSessionTimeoutException;
 import org.apache.kafka.common.errors.InvalidTxnTimeoutException;
-import org.apache.kafka.common.errors.ProducerFencedException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.jspecify.annotations.Nullable;
@@ -157,11 +155,7 @@ final class Recovery {
   }
 
   private String describe(KafkaException failure) {
-    boolean fenced =
-        Causes.include(failure, ProducerFencedException.class)
-            || Causes.include(failure, InvalidProducerEpochException.class);
-    // Kafka also fences a producer whose transaction has timed out.
-    if (fenced && !outbox.hasTimedOut()) {
+    if (Causes.isFencing(failure) && !outbox.hasTimedOut()) {
       return "another producer took over the transactional id "
           + clients.transactionalId(0)
           + ". Ids are <group>-<instance id>-<thread>, so the group G with eu-1 collides with G-eu"

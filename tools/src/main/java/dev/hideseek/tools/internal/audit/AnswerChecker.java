@@ -16,11 +16,6 @@ public final class AnswerChecker {
   private final TimesToTarget times = new TimesToTarget();
   private final CatchChecker catches = new CatchChecker();
 
-  /** Checks a result of any variant but count-ways, whose count a {@link Result} lacks. */
-  public @Nullable String fault(Query query, Result result) {
-    return fault(query, ResultEvent.of(result, null));
-  }
-
   /** Returns what is wrong with the result, or null if it is the one right answer to the query. */
   public @Nullable String fault(Query query, ResultEvent event) {
     Result result = event.result();

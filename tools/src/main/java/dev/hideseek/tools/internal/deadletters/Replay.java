@@ -28,8 +28,6 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.InvalidProducerEpochException;
-import org.apache.kafka.common.errors.ProducerFencedException;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.utils.Utils;
 
@@ -153,8 +151,7 @@ public final class Replay {
   }
 
   private KafkaException explainFencing(KafkaException error) {
-    if (Causes.include(error, ProducerFencedException.class)
-        || Causes.include(error, InvalidProducerEpochException.class)) {
+    if (Causes.isFencing(error)) {
       return new ClusterException(
           "another replay of the group "
               + group
