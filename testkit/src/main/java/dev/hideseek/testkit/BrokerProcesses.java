@@ -44,7 +44,8 @@ public final class BrokerProcesses implements AutoCloseable {
       }
       settings.put("min.insync.replicas", Integer.toString(count / 2 + 1));
       settings.put("transaction.state.log.min.isr", Integer.toString(count / 2 + 1));
-      settings.put("log.segment.delete.delay.ms", "0");
+      // Deleted topics free their space soon. With 0, the broker would look every millisecond.
+      settings.put("log.segment.delete.delay.ms", "1000");
       if (count > 1) {
         // Busy nodes on shared cores would otherwise take each other for dead.
         settings.put("broker.session.timeout.ms", "4000");
