@@ -47,7 +47,7 @@ record Contender(Object program, int threads, String heap, List<String> properti
       job.addAll(properties);
       // The same JVM flags as the start script gives hideseek.
       return ChildProcess.java(
-          List.of("-XX:+UseParallelGC", heap.isEmpty() ? "-XX:MaxNewSize=128m" : heap), peer, job);
+          List.of("-XX:+UseParallelGC", heap.isEmpty() ? "-XX:MaxNewSize=256m" : heap), peer, job);
     }
     ProcessBuilder serve = new ProcessBuilder(program.toString(), "serve", "--threads=" + threads);
     serve.command().addAll(pipeline.groupFlags());

@@ -78,7 +78,7 @@ final class Micro {
                     .mode(Mode.AverageTime)
                     .timeUnit(NANOSECONDS)
                     .forks(1)
-                    .jvmArgs("-XX:+UseParallelGC", "-XX:MaxNewSize=128m")
+                    .jvmArgs("-XX:+UseParallelGC", "-XX:MaxNewSize=256m")
                     .warmupIterations(3)
                     .warmupTime(TimeValue.seconds(1))
                     .measurementIterations(3)

@@ -66,6 +66,24 @@ class OfflineCommandsIT {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({"384m, 32", "1536m, 128", "16g, 256"})
+  void theYoungGenerationFitsTheMachine(String memory, long mebibytes) throws Exception {
+    Path java = Files.createDirectory(folder.resolve("bin")).resolve("java");
+    Files.writeString(
+        java,
+        "#!/bin/sh\nexec '%s/bin/java' -XX:MaxRAM=%s -XX:MinRAMPercentage=25 \"$@\"\n"
+            .formatted(System.getProperty("java.home"), memory));
+    assertThat(java.toFile().setExecutable(true)).isTrue();
+    Hideseek.Ended ended =
+        new Hideseek("--version")
+            .env("JAVA_HOME", folder)
+            .env("JAVA_OPTS", "-XX:+PrintFlagsFinal")
+            .withInput("");
+    assertThat(ended.err()).isEmpty();
+    assertThat(ended.out()).containsPattern(" MaxNewSize += " + (mebibytes << 20) + " ");
+  }
+
   @Test
   void aFlagBeatsTheEnvironment() throws Exception {
     assertThat(
