@@ -12,7 +12,9 @@ import java.util.Map;
  */
 public record Batching(long bufferBytes, int batchBytes, String compression, boolean shortOfHeap) {
   private static final int LARGEST_BATCH = 256 * 1024;
+  private static final int BATCH_OF_A_FEW = 16 * 1024;
   private static final int SMALLEST_BATCH = 1024;
+  private static final int NARROW_TOPIC_PARTITIONS = 16;
   private static final long SMALLEST_BUFFER = 4 << 20;
   private static final long USUAL_BUFFER = 32 << 20;
 
@@ -41,6 +43,21 @@ public record Batching(long bufferBytes, int batchBytes, String compression, boo
     long batch =
         Math.min(Math.max(SMALLEST_BATCH, fitting), connection.number("batch.size", LARGEST_BATCH));
     return new Batching(buffer, (int) Math.min(batch, topicLimit / 2), compression, shortOfHeap);
+  }
+
+  /**
+   * Fits the batches of a producer that hardly lingers. On a wide topic each of them holds a few
+   * records, which are not worth a compressor or a large share of the buffer.
+   */
+  static Batching fitWithoutLinger(
+      Connection connection, int partitions, int topicLimit, long heapBytes) {
+    Batching fitted = fit(connection, partitions, topicLimit, heapBytes);
+    if (partitions <= NARROW_TOPIC_PARTITIONS
+        || !connection.property("compression.type", "none").equals("none")) {
+      return fitted;
+    }
+    long batch = Math.min(fitted.batchBytes, connection.number("batch.size", BATCH_OF_A_FEW));
+    return new Batching(fitted.bufferBytes, (int) batch, "none", /* shortOfHeap= */ false);
   }
 
   public Map<String, Object> properties() {

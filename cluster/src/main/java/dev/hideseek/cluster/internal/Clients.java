@@ -110,7 +110,7 @@ public final class Clients {
     int request = (int) connection.number("request.timeout.ms", timeoutMillis());
     Map<String, Object> ours =
         new HashMap<>(
-            Batching.fit(
+            Batching.fitWithoutLinger(
                     connection,
                     topic.partitions(),
                     topic.maxBytes(),

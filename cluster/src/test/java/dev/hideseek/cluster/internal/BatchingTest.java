@@ -24,11 +24,25 @@ class BatchingTest {
   })
   void everyPartitionGetsABatchWithinTheHeap(
       int partitions, long heap, String given, int batch, String compression, boolean shortOfHeap) {
-    Connection connection =
-        new Connection(given == null ? Map.of() : Map.of("compression.type", given), Duration.ZERO);
-    assertThat(Batching.fit(connection, partitions, MIB, heap * MIB))
+    assertThat(Batching.fit(compressing(given), partitions, MIB, heap * MIB))
         .extracting(Batching::batchBytes, Batching::compression, Batching::shortOfHeap)
         .containsExactly(batch, compression, shortOfHeap);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    // partitions, the user's compression; then batch size and compression
+    "16, , 262144, lz4",
+    "17, , 16384, none",
+    "1000, , 16384, none",
+    "200, zstd, 83886, zstd",
+    "4096, , 8192, none"
+  })
+  void withoutLingerAWideTopicGetsSmallPlainBatches(
+      int partitions, String given, int batch, String compression) {
+    assertThat(Batching.fitWithoutLinger(compressing(given), partitions, MIB, 64 * MIB))
+        .extracting(Batching::batchBytes, Batching::compression, Batching::shortOfHeap)
+        .containsExactly(batch, compression, false);
   }
 
   @Test
@@ -36,5 +50,10 @@ class BatchingTest {
     Connection connection = new Connection(Map.of("batch.size", 5_000), Duration.ZERO);
     assertThat(Batching.fit(connection, 4, MIB, 64 * MIB).batchBytes()).isEqualTo(5_000);
     assertThat(Batching.fit(connection, 4, 2_000, 64 * MIB).batchBytes()).isEqualTo(1_000);
+  }
+
+  private static Connection compressing(String type) {
+    return new Connection(
+        type == null ? Map.of() : Map.of("compression.type", type), Duration.ZERO);
   }
 }
