@@ -23,10 +23,11 @@ public record ClientSettings(Settings settings, String name, int threads) {
   private static final int TAKEOVER_MILLIS = 10_000;
 
   /**
-   * Results show only at the commit, which flushes, so lingering delays none of them. It saves
-   * opening a second batch for a partition, which is the main cost when there are many.
+   * Results show only at the commit, which flushes, so lingering delays none of them. With many
+   * partitions, a shorter linger opens too many batches, and a longer one leaves all the sending to
+   * that flush.
    */
-  private static final int LINGER_MILLIS = 2 * TRANSACTION_MILLIS;
+  private static final int LINGER_MILLIS = TRANSACTION_MILLIS / 2;
 
   /** Kafka's producer takes a record for up to this much larger than it is. */
   private static final int ESTIMATE_MARGIN = 32;
@@ -48,8 +49,6 @@ public record ClientSettings(Settings settings, String name, int threads) {
                 TAKEOVER_MILLIS,
                 "heartbeat.interval.ms",
                 1_000,
-                "max.poll.records",
-                2_000,
                 // A fetch must pass a slow link within its time-out, and is dropped when a turn
                 // ends.
                 "fetch.max.bytes",
