@@ -1,5 +1,7 @@
 package dev.hideseek.benchmarks;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import dev.hideseek.schemas.Variant;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,14 +17,15 @@ import picocli.CommandLine.Parameters;
 /** Runs the benchmarks that are named, or all, and prints each figure against its target. */
 @Command(name = "benchmarks/run", mixinStandardHelpOptions = true)
 public final class Benchmarks implements Callable<Integer> {
+  /** The wide topics come last, since the broker is busy deleting them for a while. */
   private enum Part {
-    LATENCY,
-    FAIRNESS,
     THROUGHPUT,
     LONG,
-    PARTITIONS,
     COLD,
+    LATENCY,
+    FAIRNESS,
     RESTART,
+    PARTITIONS,
     MICRO,
     EXHAUSTIVE
   }
@@ -61,7 +64,8 @@ public final class Benchmarks implements Callable<Integer> {
   public Integer call() throws Exception {
     Targets targets = new Targets();
     try (Bench bench = new Bench(rounds, folder, targets)) {
-      for (Part part : parts.isEmpty() ? EnumSet.range(Part.LATENCY, Part.RESTART) : parts) {
+      for (Part part : parts.isEmpty() ? EnumSet.range(Part.THROUGHPUT, Part.PARTITIONS) : parts) {
+        long start = System.nanoTime();
         switch (part) {
           case THROUGHPUT -> Throughput.small(bench, chart);
           case LONG -> Throughput.longPaths(bench);
@@ -75,6 +79,8 @@ public final class Benchmarks implements Callable<Integer> {
               (variants.isEmpty() ? List.of(Variant.values()) : variants)
                   .forEach(variant -> Exhaustive.run(targets, variant));
         }
+        System.err.println(
+            part + " took " + NANOSECONDS.toSeconds(System.nanoTime() - start) + " s");
       }
     }
     targets.print();

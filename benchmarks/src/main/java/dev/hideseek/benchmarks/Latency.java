@@ -28,14 +28,13 @@ import org.jspecify.annotations.Nullable;
 final class Latency {
   private static final String HIDESEEK = "hideseek";
   private static final String STREAMS = "Kafka Streams";
-
   private static final String EARLIER = "the earlier release";
   private static final int RATE = 5_000;
   private static final Duration TURN = Duration.ofSeconds(4);
-  private static final Duration IDLE = Duration.ofSeconds(20);
+  private static final Duration IDLE = Duration.ofSeconds(10);
 
-  /** At this rate, the commit's code takes this long to be compiled. */
-  private static final Duration WARMUP = Duration.ofSeconds(35);
+  /** At this rate, the commit's code takes a minute to be compiled. */
+  private static final Duration HALF_THE_WARMUP = Duration.ofSeconds(30);
 
   /** The settings with its lowest latency, of those that docs/performance.md lists. */
   private static final Contender STREAMS_AT_ITS_BEST =
@@ -51,11 +50,12 @@ final class Latency {
     try (Race race = new Race(bench, Workload.COMPACT)) {
       race.enter(HIDESEEK, Contender.HIDESEEK);
       race.enter(STREAMS, STREAMS_AT_ITS_BEST);
-
       if (earlier != null) {
         race.enter(EARLIER, Contender.of(earlier));
       }
-      race.entrants().values().forEach(entrant -> load(entrant, WARMUP));
+      for (int half = 0; half < 2; half++) {
+        race.entrants().values().forEach(entrant -> load(entrant, HALF_THE_WARMUP));
+      }
       for (int round = 0; round < 2 * bench.rounds; round++) {
         for (var entrant : race.entrants().entrySet()) {
           ChildProcess process = entrant.getValue().process;
