@@ -10,7 +10,8 @@ import java.util.Map;
  * @param shortOfHeap whether the heap is too small for a compressor on every partition, so that
  *     compression is off or, if the user asked for it, batches are nearly empty
  */
-public record Batching(long bufferBytes, int batchBytes, String compression, boolean shortOfHeap) {
+public record Batching(
+    int partitions, long bufferBytes, int batchBytes, String compression, boolean shortOfHeap) {
   private static final int LARGEST_BATCH = 256 * 1024;
   private static final int BATCH_OF_A_FEW = 16 * 1024;
   private static final int SMALLEST_BATCH = 1024;
@@ -42,7 +43,8 @@ public record Batching(long bufferBytes, int batchBytes, String compression, boo
         shortOfHeap && !compression.equals("none") ? buffer / compressors : buffer / 2 / partitions;
     long batch =
         Math.min(Math.max(SMALLEST_BATCH, fitting), connection.number("batch.size", LARGEST_BATCH));
-    return new Batching(buffer, (int) Math.min(batch, topicLimit / 2), compression, shortOfHeap);
+    return new Batching(
+        partitions, buffer, (int) Math.min(batch, topicLimit / 2), compression, shortOfHeap);
   }
 
   /**
@@ -57,7 +59,8 @@ public record Batching(long bufferBytes, int batchBytes, String compression, boo
       return fitted;
     }
     long batch = Math.min(fitted.batchBytes, connection.number("batch.size", BATCH_OF_A_FEW));
-    return new Batching(fitted.bufferBytes, (int) batch, "none", /* shortOfHeap= */ false);
+    return new Batching(
+        partitions, fitted.bufferBytes, (int) batch, "none", /* shortOfHeap= */ false);
   }
 
   public Map<String, Object> properties() {

@@ -22,12 +22,8 @@ public record ClientSettings(Settings settings, String name, int threads) {
   /** How long a killed process without an instance id holds up its partitions and its readers. */
   private static final int TAKEOVER_MILLIS = 10_000;
 
-  /**
-   * Results show only at the commit, which flushes, so lingering delays none of them. With many
-   * partitions, a shorter linger opens too many batches, and a longer one leaves all the sending to
-   * that flush.
-   */
-  private static final int LINGER_MILLIS = TRANSACTION_MILLIS / 2;
+  private static final int SHORTEST_LINGER_MILLIS = TRANSACTION_MILLIS / 2;
+  private static final int LONGEST_LINGER_MILLIS = 2 * TRANSACTION_MILLIS;
 
   /** Kafka's producer takes a record for up to this much larger than it is. */
   private static final int ESTIMATE_MARGIN = 32;
@@ -71,7 +67,7 @@ public record ClientSettings(Settings settings, String name, int threads) {
                 "transaction.timeout.ms",
                 TAKEOVER_MILLIS,
                 "linger.ms",
-                lingerMillis(),
+                lingerMillis(batching.partitions()),
                 "request.timeout.ms",
                 requestMillis(),
                 "delivery.timeout.ms",
@@ -132,14 +128,20 @@ public record ClientSettings(Settings settings, String name, int threads) {
     return (int) connection().number("request.timeout.ms", 7_000);
   }
 
-  /** Kafka refuses a linger that does not fit between the user's two time-outs. */
-  private long lingerMillis() {
+  /**
+   * Results show only at the commit, which flushes, so lingering delays none of them. Batches that
+   * leave before the commit shorten that flush, but with many partitions it costs more to open a
+   * second batch for each.
+   */
+  private long lingerMillis(int partitions) {
+    int best = Math.min(Math.max(SHORTEST_LINGER_MILLIS, partitions / 2), LONGEST_LINGER_MILLIS);
+    // Kafka refuses a linger that does not fit between the user's two time-outs.
     long room = connection().number("delivery.timeout.ms", deliveryMillis()) - requestMillis();
-    return Math.max(0, Math.min(LINGER_MILLIS, room));
+    return Math.max(0, Math.min(best, room));
   }
 
   private int deliveryMillis() {
-    return requestMillis() + 1_000 + (int) connection().number("linger.ms", LINGER_MILLIS);
+    return requestMillis() + 1_000 + (int) connection().number("linger.ms", LONGEST_LINGER_MILLIS);
   }
 
   private String clientId() {

@@ -22,9 +22,7 @@ import org.apache.kafka.common.errors.WakeupException;
 
 /** A thread's consumer: what to read next. */
 final class Inbox implements AutoCloseable {
-
   private final Positions positions;
-
   private final PollGuard guard;
   private final Turns turns = new Turns();
   private final Consumer<byte[], ByteBuffer> consumer;
@@ -36,9 +34,7 @@ final class Inbox implements AutoCloseable {
       Positions positions,
       ClientMetrics metrics,
       ConsumerRebalanceListener listener) {
-
     this.positions = positions;
-
     guard = new PollGuard(clients.heapShare());
     consumer = clients.consumer(guard);
     metrics.add(consumer.metrics());
@@ -113,7 +109,6 @@ final class Inbox implements AutoCloseable {
   }
 
   Map<TopicPartition, OffsetAndMetadata> rewindAll() {
-
     return rewind(consumer.assignment());
   }
 

@@ -61,9 +61,8 @@ public final class LoadTest {
     Producer<byte[], byte[]> producer;
     try (Cluster cluster = new Cluster(connection)) {
       facts = RunFacts.gather(connection, cluster, topics, plan);
-      // Lingering counts as the processor's latency. But with none, each query is a request of its
-      // own,
-      // and at 5,000 a second the broker's work on those costs more than this millisecond.
+      // Lingering counts as the processor's latency. But with none, each query is a request, and
+      // at 5,000 a second the broker's work on those costs as much as this millisecond.
       int lingerMillis = plan.schedule().isPaced() ? 1 : 20;
       producer =
           connection.clients().writer(cluster.topic(topics.queries()), lingerMillis, Map.of());
