@@ -14,23 +14,23 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Runs the benchmarks that are named, or all, and prints each figure against its target. */
+/** Runs the benchmarks that are named, and prints each figure against its target. */
 @Command(name = "benchmarks/run", mixinStandardHelpOptions = true)
 public final class Benchmarks implements Callable<Integer> {
-  /** The wide topics come last, since the broker is busy deleting them for a while. */
+  /** The cold start warms the broker for the rest. Deleting the wide topics would disturb them. */
   private enum Part {
-    THROUGHPUT,
-    LONG,
     COLD,
+    LONG,
+    THROUGHPUT,
     LATENCY,
+    PARTITIONS,
     FAIRNESS,
     RESTART,
-    PARTITIONS,
     MICRO,
     EXHAUSTIVE
   }
 
-  @Parameters(description = "${COMPLETION-CANDIDATES}. Default: all but the last two.")
+  @Parameters(description = "${COMPLETION-CANDIDATES}. Default: the first five.")
   private List<Part> parts = new ArrayList<>();
 
   @Option(names = "--rounds", description = "Default: 5.")
@@ -64,15 +64,15 @@ public final class Benchmarks implements Callable<Integer> {
   public Integer call() throws Exception {
     Targets targets = new Targets();
     try (Bench bench = new Bench(rounds, folder, targets)) {
-      for (Part part : parts.isEmpty() ? EnumSet.range(Part.THROUGHPUT, Part.PARTITIONS) : parts) {
+      for (Part part : parts.isEmpty() ? EnumSet.range(Part.COLD, Part.PARTITIONS) : parts) {
         long start = System.nanoTime();
         switch (part) {
-          case THROUGHPUT -> Throughput.small(bench, chart);
-          case LONG -> Throughput.longPaths(bench);
-          case PARTITIONS -> Throughput.partitions(bench);
-          case LATENCY -> Latency.run(bench, earlier);
-          case FAIRNESS -> Latency.besideABacklog(bench);
           case COLD -> Throughput.coldStart(bench);
+          case LONG -> Throughput.longPaths(bench);
+          case THROUGHPUT -> Throughput.small(bench, chart);
+          case LATENCY -> Latency.run(bench, earlier);
+          case PARTITIONS -> Throughput.partitions(bench);
+          case FAIRNESS -> Latency.besideABacklog(bench);
           case RESTART -> Restarts.run(bench);
           case MICRO -> Micro.run(targets);
           case EXHAUSTIVE ->

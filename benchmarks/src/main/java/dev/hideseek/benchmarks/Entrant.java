@@ -29,7 +29,8 @@ import org.apache.kafka.common.serialization.Deserializer;
 
 /** A contender that stays running and warm, on topics of its own, and takes short turns. */
 final class Entrant implements AutoCloseable {
-  private static final double TURN_SECONDS = 2.5;
+  private static final double TURN_SECONDS = 2;
+  private static final int FEWEST_COMMITS = 5;
   private static final long LOOK_NANOS = MILLISECONDS.toNanos(10);
   private static final int SAMPLE = 500;
 
@@ -43,7 +44,7 @@ final class Entrant implements AutoCloseable {
       throws IOException {
     this.workload = workload;
     backlog = new Backlog(workload);
-    nextBacklog = workload == Workload.LONG ? 3_000 : 600_000;
+    nextBacklog = workload == Workload.LONG ? 2_000 : 300_000;
     pipeline = bench.pipeline();
     if (resultPartitions > Bench.PARTITIONS) {
       pipeline.addPartitions(pipeline.topics().results(), resultPartitions);
@@ -77,11 +78,12 @@ final class Entrant implements AutoCloseable {
       backlog.write(pipeline, keyed, nextBacklog);
       List<Mark> commits = new ArrayList<>();
       awaitDrained(pipeline, process, offsets -> commits.add(new Mark(offsets, System.nanoTime())));
-      if (commits.size() >= 5) {
+      if (commits.size() >= FEWEST_COMMITS) {
         Mark first = commits.get(0);
         Mark last = commits.get(commits.size() - 2);
         double rate = (last.offsets - first.offsets) * 1e9 / (last.nanos - first.nanos);
-        nextBacklog = (int) (rate * TURN_SECONDS);
+        long perCommit = (last.offsets - first.offsets) / (commits.size() - 2);
+        nextBacklog = (int) Math.max(rate * TURN_SECONDS, perCommit * (FEWEST_COMMITS + 1.0));
         return rate;
       }
       nextBacklog *= 2;

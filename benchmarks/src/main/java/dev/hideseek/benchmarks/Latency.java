@@ -16,7 +16,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.Map;
+import java.util.TreeMap;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -27,18 +29,23 @@ import org.jspecify.annotations.Nullable;
 /** The time from a query's schedule to its committed result, and what that costs. */
 final class Latency {
   private static final String HIDESEEK = "hideseek";
-  private static final String STREAMS = "Kafka Streams";
   private static final String EARLIER = "the earlier release";
   private static final int RATE = 5_000;
   private static final Duration TURN = Duration.ofSeconds(4);
-  private static final Duration IDLE = Duration.ofSeconds(10);
 
   /** At this rate, the commit's code takes a minute to be compiled. */
   private static final Duration HALF_THE_WARMUP = Duration.ofSeconds(30);
 
-  /** The settings with its lowest latency, of those that docs/performance.md lists. */
-  private static final Contender STREAMS_AT_ITS_BEST =
-      Contender.STREAMS.with("commit.interval.ms=2", "poll.ms=1");
+  /**
+   * Streams is best with the first where cores are free, and with the second where they are busy.
+   */
+  private static final Map<String, Contender> STREAMS =
+      new TreeMap<>(
+          Map.of(
+              "Streams, a commit every 2 ms",
+              Contender.STREAMS.with("commit.interval.ms=2", "poll.ms=1"),
+              "Streams, a commit every 10 ms",
+              Contender.STREAMS.with("commit.interval.ms=10", "poll.ms=5")));
 
   private Latency() {}
 
@@ -49,14 +56,16 @@ final class Latency {
     Figures cpu = new Figures();
     try (Race race = new Race(bench, Workload.COMPACT)) {
       race.enter(HIDESEEK, Contender.HIDESEEK);
-      race.enter(STREAMS, STREAMS_AT_ITS_BEST);
+      for (var setting : STREAMS.entrySet()) {
+        race.enter(setting.getKey(), setting.getValue());
+      }
       if (earlier != null) {
         race.enter(EARLIER, Contender.of(earlier));
       }
       for (int half = 0; half < 2; half++) {
         race.entrants().values().forEach(entrant -> load(entrant, HALF_THE_WARMUP));
       }
-      for (int round = 0; round < 2 * bench.rounds; round++) {
+      for (int round = 0; round < bench.rounds; round++) {
         for (var entrant : race.entrants().entrySet()) {
           ChildProcess process = entrant.getValue().process;
           Duration before = process.cpuTime().plus(bench.brokerCpuTime());
@@ -69,14 +78,14 @@ final class Latency {
       }
       bench.targets.atMost(
           "idle: percent of a core",
-          idlePercent(requireNonNull(race.entrants().get(HIDESEEK)).process),
+          idlePercent(requireNonNull(race.entrants().get(HIDESEEK)).process, bench.rounds),
           2);
     }
     p50.print("at 5,000 a second", "p50 ms");
     p99.print("at 5,000 a second", "p99 ms");
     cpu.print("at 5,000 a second", "cores, with the broker's");
-    bench.targets.atMost("p50: times Streams", p50.ratio(HIDESEEK, STREAMS), 0.55);
-    bench.targets.atMost("p99: times Streams", p99.ratio(HIDESEEK, STREAMS), 0.7);
+    bench.targets.atMost("p50: times Streams", againstTheBestStreams(p50), 0.55);
+    bench.targets.atMost("p99: times Streams", againstTheBestStreams(p99), 0.7);
     if (earlier != null) {
       bench.targets.atMost("CPU: times " + EARLIER, cpu.ratio(HIDESEEK, EARLIER), 2);
     }
@@ -114,6 +123,12 @@ final class Latency {
     bench.targets.atMost("longest wait beside a backlog, in seconds", seconds.max(), 1);
   }
 
+  private static Samples againstTheBestStreams(Figures millis) {
+    return Collections.max(
+        STREAMS.keySet().stream().map(name -> millis.ratio(HIDESEEK, name)).toList(),
+        Comparator.comparingDouble(Samples::median));
+  }
+
   private static boolean isCommitted(Pipeline pipeline, RecordMetadata place) {
     OffsetAndMetadata next =
         Wait.forAnswer(
@@ -140,9 +155,13 @@ final class Latency {
     return report;
   }
 
-  private static double idlePercent(ChildProcess process) throws InterruptedException {
-    Duration before = process.cpuTime();
-    Thread.sleep(IDLE.toMillis());
-    return 100.0 * process.cpuTime().minus(before).toNanos() / IDLE.toNanos();
+  private static Samples idlePercent(ChildProcess process, int rounds) throws InterruptedException {
+    Samples percent = new Samples();
+    for (int round = 0; round < rounds; round++) {
+      Duration before = process.cpuTime();
+      Thread.sleep(TURN.toMillis());
+      percent.add(100.0 * process.cpuTime().minus(before).toNanos() / TURN.toNanos());
+    }
+    return percent;
   }
 }

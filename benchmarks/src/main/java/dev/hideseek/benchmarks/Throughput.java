@@ -1,5 +1,7 @@
 package dev.hideseek.benchmarks;
 
+import static java.util.concurrent.TimeUnit.MINUTES;
+
 import dev.hideseek.testkit.ChildProcess;
 import dev.hideseek.testkit.Pipeline;
 import dev.hideseek.tools.internal.load.Workload;
@@ -19,6 +21,9 @@ final class Throughput {
   private static final int WARMUP_ROUNDS = 5;
   private static final int COLD_QUERIES = 5_000_000;
   private static final int COLD_ROUNDS = 3;
+
+  /** A slow machine gets fewer rounds, so that the whole run keeps to its time. */
+  private static final long LAST_COLD_ROUND_NANOS = MINUTES.toNanos(2);
 
   private Throughput() {}
 
@@ -79,7 +84,9 @@ final class Throughput {
     Figures seconds = new Figures();
     try (Pipeline filled = bench.pipeline()) {
       new Backlog(Workload.COMPACT).write(filled, /* keyed= */ false, COLD_QUERIES);
-      for (int round = 0; round < Math.min(COLD_ROUNDS, bench.rounds); round++) {
+      long deadline = System.nanoTime() + LAST_COLD_ROUND_NANOS;
+      int rounds = Math.min(COLD_ROUNDS, bench.rounds);
+      for (int round = 0; round < rounds && System.nanoTime() - deadline < 0; round++) {
         seconds.add(HIDESEEK, secondsToDrain(Contender.HIDESEEK, filled));
         seconds.add(STREAMS, secondsToDrain(Contender.STREAMS, filled));
       }
