@@ -41,6 +41,7 @@ class BrokerFaultsIT {
                     pipeline.groupFlags())
                 .start();
         Feed feed = new Feed(pipeline, 2_000)) {
+      processor.awaitErr("Answering");
       ChildProcess broker = brokers.node(0);
       Wait.until(
           "a commit to time out on a frozen broker",

@@ -107,7 +107,6 @@ public final class Clients {
   /** Returns a producer for this topic that gives up on a record after the timeout. */
   public Producer<byte[], byte[]> writer(TopicFacts topic, int lingerMillis, Map<String, ?> fixed) {
     int linger = (int) connection.number("linger.ms", lingerMillis);
-    int request = (int) connection.number("request.timeout.ms", timeoutMillis());
     Map<String, Object> ours =
         new HashMap<>(
             Batching.fitWithoutLinger(
@@ -123,23 +122,31 @@ public final class Clients {
                 "linger.ms",
                 linger,
                 "request.timeout.ms",
-                request,
+                timeoutMillis(),
                 "delivery.timeout.ms",
-                request + linger,
+                retryMillis() + linger,
                 "max.block.ms",
                 timeoutMillis()),
             ours));
   }
 
   Admin admin() {
-    int request = (int) connection.number("request.timeout.ms", timeoutMillis());
     return create(
         () ->
             Admin.create(
                 merge(
                     Map.of(),
-                    Map.of("request.timeout.ms", request, "default.api.timeout.ms", request),
+                    Map.of(
+                        "request.timeout.ms",
+                        timeoutMillis(),
+                        "default.api.timeout.ms",
+                        retryMillis()),
                     Map.of())));
+  }
+
+  /** A user's shorter requests are retried until the timeout. Kafka allows no less than one. */
+  private int retryMillis() {
+    return (int) Math.max(timeoutMillis(), connection.number("request.timeout.ms", 0));
   }
 
   private int timeoutMillis() {

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -42,6 +44,22 @@ class ConnectionTest {
     assertThatThrownBy(() -> new Connection(Map.of(name, value), TIMEOUT))
         .isInstanceOf(ConfigException.class)
         .hasMessageContaining(name + " is refused");
+  }
+
+  @Test
+  void aShortRequestTimeoutDoesNotShortenTheWaitForKafka() throws IOException {
+    try (ServerSocket silent = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
+      Map<String, Object> properties =
+          Map.of(
+              "bootstrap.servers", "localhost:" + silent.getLocalPort(), "request.timeout.ms", 50);
+      Duration timeout = Duration.ofSeconds(3);
+      try (Cluster cluster = new Cluster(new Connection(properties, timeout))) {
+        long start = System.nanoTime();
+        assertThatThrownBy(cluster::id).hasMessageContaining("did not answer in time");
+        assertThat(Duration.ofNanos(System.nanoTime() - start))
+            .isGreaterThan(timeout.minusMillis(100));
+      }
+    }
   }
 
   @Test
