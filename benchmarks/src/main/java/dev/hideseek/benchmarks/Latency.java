@@ -66,7 +66,7 @@ final class Latency {
         race.entrants().values().forEach(entrant -> load(entrant, HALF_THE_WARMUP));
       }
       for (int round = 0; round < bench.rounds; round++) {
-        for (var entrant : race.entrants().entrySet()) {
+        for (var entrant : race.inOrderOf(round)) {
           ChildProcess process = entrant.getValue().process;
           Duration before = process.cpuTime().plus(bench.brokerCpuTime());
           LoadReport.Latency millis = load(entrant.getValue(), TURN).latencyMillis();

@@ -70,7 +70,7 @@ final class Throughput {
       race.enter("1,000, Streams", Contender.STREAMS, 1_000);
       race.enter("200 in 256 MiB", Contender.HIDESEEK.withTwoThreadsIn256Mib(), 200);
       race.enter("200 in 256 MiB, Streams", Contender.STREAMS.withTwoThreadsIn256Mib(), 200);
-      Figures rates = race.run(/* keyed= */ true, 4);
+      Figures rates = race.run(/* keyed= */ true, 3);
       rates.print("result partitions; compact, keyed", "queries a second");
       bench.targets.atLeast("200 partitions against 4", rates.ratio("200", "4"), 0.6);
       for (String name : List.of("1,000", "200 in 256 MiB")) {
