@@ -13,9 +13,8 @@ final class Restarts {
   private Restarts() {}
 
   static void run(Bench bench) throws Exception {
-    Samples named = measure(bench, Math.min(ROUNDS, bench.rounds), "--instance-id=a");
-    // This one waits for two time-outs, which do not vary.
-    Samples unnamed = measure(bench, 1, "--log-level=info");
+    Samples named = measure(bench, "--instance-id=a");
+    Samples unnamed = measure(bench, "--log-level=info");
     Table table = new Table("restart after kill -9", "seconds until results flow");
     table.add("with `--instance-id`", named);
     table.add("without", unnamed);
@@ -24,7 +23,7 @@ final class Restarts {
     bench.targets.atMost("slowest restart without, in seconds", unnamed.max(), 25);
   }
 
-  private static Samples measure(Bench bench, int rounds, String flag) throws Exception {
+  private static Samples measure(Bench bench, String flag) throws Exception {
     Samples seconds = new Samples();
     try (Pipeline pipeline = bench.pipeline()) {
       // The slow solver keeps a transaction open nearly all the time.
@@ -32,7 +31,7 @@ final class Restarts {
       String results = pipeline.topics().results();
       try (ChildProcess process =
           Contender.HIDESEEK.start(pipeline, Workload.COMPACT, "--solver=bfs", flag)) {
-        for (int round = 0; round < rounds; round++) {
+        for (int round = 0; round < Math.min(ROUNDS, bench.rounds); round++) {
           Wait.until(
               "a freeze inside a transaction",
               () -> {
