@@ -36,9 +36,7 @@ final class Latency {
   /** At this rate, the commit's code takes a minute to be compiled. */
   private static final Duration HALF_THE_WARMUP = Duration.ofSeconds(30);
 
-  /**
-   * Streams is best with the first where cores are free, and with the second where they are busy.
-   */
+  /** Streams is best at 2 ms where cores are free, and at 10 ms where they are busy. */
   private static final Map<String, Contender> STREAMS =
       new TreeMap<>(
           Map.of(
