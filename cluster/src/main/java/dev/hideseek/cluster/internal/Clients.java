@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -62,6 +63,9 @@ public final class Clients {
           "retry.backoff.ms",
           50);
 
+  /** Numbers the readers. Kafka names a consumer after its group, and these have none. */
+  private static final AtomicInteger READERS = new AtomicInteger();
+
   private final Connection connection;
 
   Clients(Connection connection) {
@@ -90,7 +94,14 @@ public final class Clients {
   public Consumer<byte[], ByteBuffer> reader(Map<String, ?> fixed) {
     Map<String, Object> config =
         consumerConfig(
-            Map.of("default.api.timeout.ms", timeoutMillis(), "fetch.max.wait.ms", 100), fixed);
+            Map.of(
+                "client.id",
+                "hideseek-reader-" + READERS.incrementAndGet(),
+                "default.api.timeout.ms",
+                timeoutMillis(),
+                "fetch.max.wait.ms",
+                100),
+            fixed);
     // However well they compress, one poll's records fit a quarter of the heap.
     long fitting = Runtime.getRuntime().maxMemory() / 4 / MIB;
     config.put(

@@ -18,6 +18,7 @@ import dev.hideseek.cluster.internal.TopicFacts;
 import dev.hideseek.schemas.ErrorCode;
 import dev.hideseek.schemas.internal.DeadLetter;
 import dev.hideseek.schemas.internal.Text;
+import dev.hideseek.schemas.internal.Words;
 import dev.hideseek.tools.internal.RangeReader;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -105,7 +106,7 @@ final class ListCommand extends BaseCommand {
     } catch (KafkaException e) {
       throw connection.explain(e);
     }
-    Terminal.note(Terminal.count(count, "dead letter", "dead letters"));
+    Terminal.note(Words.count(count, "dead letter", "dead letters"));
     return Exit.DONE;
   }
 

@@ -3,8 +3,8 @@ package dev.hideseek.cli.internal.commands;
 import static java.util.stream.Collectors.joining;
 
 import dev.hideseek.cli.internal.process.Terminal;
+import dev.hideseek.schemas.internal.Words;
 import dev.hideseek.tools.internal.load.LoadReport;
-import dev.hideseek.tools.internal.load.Words;
 import dev.hideseek.tools.internal.load.report.Baseline;
 import dev.hideseek.tools.internal.load.report.Count;
 import dev.hideseek.tools.internal.load.report.Table;

@@ -16,6 +16,7 @@ import dev.hideseek.producer.HideseekClient;
 import dev.hideseek.schemas.Query;
 import dev.hideseek.schemas.Source;
 import dev.hideseek.schemas.internal.Decoded;
+import dev.hideseek.schemas.internal.Words;
 import dev.hideseek.tools.internal.files.Entry;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicLong;
@@ -89,10 +90,10 @@ public final class SendCommand extends BaseCommand {
       client.flush();
       Terminal.note(
           "Sent "
-              + Terminal.count(written.get(), "query", "queries")
+              + Words.count(written.get(), "query", "queries")
               + " to "
               + kafka.topics().queries()
-              + (rejected == 0 ? "" : "; rejected " + Terminal.count(rejected)));
+              + (rejected == 0 ? "" : "; rejected " + Words.count(rejected)));
     }
     Throwable cause = failure.get();
     if (cause != null) {

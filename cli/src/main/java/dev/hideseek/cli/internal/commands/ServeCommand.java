@@ -16,6 +16,7 @@ import dev.hideseek.cluster.internal.Connection;
 import dev.hideseek.consumer.Counts;
 import dev.hideseek.consumer.Processor;
 import dev.hideseek.schemas.internal.Text;
+import dev.hideseek.schemas.internal.Words;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
@@ -122,8 +123,8 @@ public final class ServeCommand extends BaseCommand {
           String.format(
               Locale.ROOT,
               "Drained: %s and %s in %.1f s (%,.0f a second)",
-              Terminal.count(work.results(), "result", "results"),
-              Terminal.count(work.deadLetters(), "dead letter", "dead letters"),
+              Words.count(work.results(), "result", "results"),
+              Words.count(work.deadLetters(), "dead letter", "dead letters"),
               seconds,
               (work.results() + work.deadLetters()) / seconds));
     }

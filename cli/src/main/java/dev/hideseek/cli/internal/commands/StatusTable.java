@@ -2,10 +2,10 @@ package dev.hideseek.cli.internal.commands;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.hideseek.cli.internal.process.Terminal;
 import dev.hideseek.cluster.internal.diagnosis.Finding;
 import dev.hideseek.cluster.internal.diagnosis.PipelineStatus;
 import dev.hideseek.schemas.internal.Text;
+import dev.hideseek.schemas.internal.Words;
 import java.time.Duration;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +29,7 @@ final class StatusTable {
         text.append(
             row.formatted(
                 partition.partition(),
-                Terminal.count(partition.lag()),
+                Words.count(partition.lag()),
                 age(partition.oldestSeconds()),
                 owner(partition),
                 requireNonNullElse(partition.blockedBy(), NONE)));
@@ -39,13 +39,13 @@ final class StatusTable {
     text.append("The pipeline is ")
         .append(status.state())
         .append(": lag ")
-        .append(Terminal.count(status.lag()));
+        .append(Words.count(status.lag()));
     if (status.blocked() > 0) {
       text.append(" (")
-          .append(Terminal.count(status.blocked()))
+          .append(Words.count(status.blocked()))
           .append(" behind an open transaction)");
     }
-    text.append(", ").append(Terminal.count(status.members(), "member", "members")).append(".\n");
+    text.append(", ").append(Words.count(status.members(), "member", "members")).append(".\n");
     for (Finding finding : status.findings()) {
       // Each sentence has a line of its own, which sets the cure apart from the cause.
       String sentences = Text.escape(finding.message()).replace(". ", ".\n  ");

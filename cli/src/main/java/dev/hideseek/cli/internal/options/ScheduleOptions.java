@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.hideseek.cli.internal.process.CommandFailure;
 import dev.hideseek.schemas.internal.Text;
+import dev.hideseek.schemas.internal.Words;
 import dev.hideseek.tools.internal.load.Schedule;
-import dev.hideseek.tools.internal.load.Words;
 import java.time.Duration;
 import java.util.Map;
 import java.util.regex.Matcher;

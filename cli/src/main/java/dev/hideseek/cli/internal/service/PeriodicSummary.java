@@ -2,9 +2,9 @@ package dev.hideseek.cli.internal.service;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.hideseek.cli.internal.process.Terminal;
 import dev.hideseek.consumer.Counts;
 import dev.hideseek.consumer.Processor;
+import dev.hideseek.schemas.internal.Words;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,10 +28,10 @@ final class PeriodicSummary {
       LOG.info(
           "In the last {} s: results {}, dead letters {}, skipped replies {}; lag {}",
           Math.round((now - lastAt) / 1e9),
-          Terminal.count(counts.results() - results),
-          Terminal.count(counts.deadLetters() - deadLetters),
-          Terminal.count(counts.skippedReplies() - skippedReplies),
-          Terminal.count(processor.health().lag()));
+          Words.count(counts.results() - results),
+          Words.count(counts.deadLetters() - deadLetters),
+          Words.count(counts.skippedReplies() - skippedReplies),
+          Words.count(processor.health().lag()));
     }
     results = counts.results();
     deadLetters = counts.deadLetters();

@@ -2,6 +2,7 @@ package dev.hideseek.tools.internal.load;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.hideseek.schemas.internal.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongFunction;

@@ -2,6 +2,7 @@ package dev.hideseek.tools.internal.load;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.hideseek.schemas.internal.Words;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -69,7 +70,7 @@ final class Measurements {
     long lost = interrupted ? 0 : waiting();
     List<String> findings = new ArrayList<>(scorecard.offenders());
     if (lost > 0) {
-      findings.add(Words.count(lost) + (lost == 1 ? " query" : " queries") + " got no outcome");
+      findings.add(Words.count(lost, "query", "queries") + " got no outcome");
     }
     findings.addAll(causes);
     String speed = judgeSpeed(findings);

@@ -1,6 +1,6 @@
 package dev.hideseek.tools.internal.load.report;
 
-import dev.hideseek.tools.internal.load.Words;
+import dev.hideseek.schemas.internal.Words;
 import java.text.DecimalFormat;
 import java.text.DecimalFormatSymbols;
 import java.text.NumberFormat;

@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.samskivert.mustache.Mustache;
+import dev.hideseek.schemas.internal.Words;
 import dev.hideseek.tools.internal.load.LoadPlan;
 import dev.hideseek.tools.internal.load.LoadReport;
 import dev.hideseek.tools.internal.load.LoadReport.Percentile;
 import dev.hideseek.tools.internal.load.LoadReport.Second;
 import dev.hideseek.tools.internal.load.LoadReport.Step;
-import dev.hideseek.tools.internal.load.Words;
 import dev.hideseek.tools.internal.load.report.Chart.Line;
 import java.io.IOException;
 import java.io.InputStreamReader;

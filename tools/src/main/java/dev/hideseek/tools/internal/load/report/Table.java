@@ -1,7 +1,7 @@
 package dev.hideseek.tools.internal.load.report;
 
+import dev.hideseek.schemas.internal.Words;
 import dev.hideseek.tools.internal.load.LoadReport;
-import dev.hideseek.tools.internal.load.Words;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

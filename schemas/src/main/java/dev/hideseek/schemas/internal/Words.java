@@ -1,9 +1,9 @@
-package dev.hideseek.tools.internal.load;
+package dev.hideseek.schemas.internal;
 
 import java.time.Duration;
 import java.util.Locale;
 
-/** Writes figures for people, in the same way in the summary and on the page. */
+/** Writes figures for people, in the same way everywhere and in every locale. */
 public final class Words {
   private Words() {}
 
@@ -13,6 +13,10 @@ public final class Words {
 
   public static String count(double number) {
     return count(Math.round(number));
+  }
+
+  public static String count(long number, String one, String many) {
+    return count(number) + " " + (number == 1 ? one : many);
   }
 
   public static String millis(double millis) {
