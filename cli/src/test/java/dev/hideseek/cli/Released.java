@@ -15,15 +15,22 @@ import java.util.stream.Stream;
 public final class Released {
   private Released() {}
 
-  /** Returns the lines of the file of this name, over all releases. */
-  public static List<String> lines(String file) throws IOException {
-    List<String> lines = new ArrayList<>();
+  /** Returns the file of this name from each release that has one. */
+  public static List<Path> files(String name) throws IOException {
     try (Stream<Path> releases = Files.list(Path.of("src/test/resources/released"))) {
-      for (Path release : releases.sorted().toList()) {
-        lines.addAll(Files.readAllLines(release.resolve(file)));
-      }
+      List<Path> files =
+          releases.sorted().map(release -> release.resolve(name)).filter(Files::exists).toList();
+      assertThat(files).as(name).isNotEmpty();
+      return files;
     }
-    assertThat(lines).as(file).isNotEmpty();
+  }
+
+  /** Returns the lines of the file of this name, over all releases. */
+  public static List<String> lines(String name) throws IOException {
+    List<String> lines = new ArrayList<>();
+    for (Path file : files(name)) {
+      lines.addAll(Files.readAllLines(file));
+    }
     return lines;
   }
 }

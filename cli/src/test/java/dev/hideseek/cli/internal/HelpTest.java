@@ -27,7 +27,8 @@ class HelpTest {
       command
           .getCommandSpec()
           .options()
-          .forEach(option -> assertThat(manual).contains(option.longestName()));
+          .forEach(
+              option -> assertThat(manual).containsPattern(option.longestName() + "(?![\\w-])"));
     }
   }
 

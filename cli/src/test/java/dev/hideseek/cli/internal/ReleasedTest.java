@@ -1,6 +1,7 @@
 package dev.hideseek.cli.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.partitioningBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,6 +11,7 @@ import dev.hideseek.cli.internal.options.Environment;
 import dev.hideseek.schemas.OutcomeSerde;
 import dev.hideseek.schemas.QuerySerde;
 import dev.hideseek.schemas.ResultSerde;
+import dev.hideseek.schemas.WayCountSerde;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,19 +42,24 @@ class ReleasedTest {
 
   @Test
   void queriesAreReadWhole() throws IOException {
-    assertReadWhole("queries.jsonl", new QuerySerde());
+    assertReadWhole(Released.lines("queries.jsonl"), new QuerySerde());
   }
 
   @Test
   void resultsAndRejectionsAreReadWhole() throws IOException {
-    assertReadWhole("results.jsonl", new ResultSerde());
-    assertReadWhole("results.jsonl", new OutcomeSerde());
-    assertReadWhole("rejections.jsonl", new OutcomeSerde());
+    Map<Boolean, List<String>> byHavingWays =
+        Released.lines("results.jsonl").stream()
+            .collect(partitioningBy(result -> result.contains("\"ways\":")));
+    assertReadWhole(byHavingWays.get(true), new WayCountSerde());
+    assertReadWhole(byHavingWays.get(false), new ResultSerde());
+    assertReadWhole(byHavingWays.get(false), new OutcomeSerde());
+    assertReadWhole(Released.lines("rejections.jsonl"), new OutcomeSerde());
   }
 
   /** A field that the reader dropped would be missing when the event is written again. */
-  private static <T> void assertReadWhole(String file, Serde<T> serde) throws IOException {
-    for (String event : Released.lines(file)) {
+  private static <T> void assertReadWhole(List<String> events, Serde<T> serde) throws IOException {
+    assertThat(events).isNotEmpty();
+    for (String event : events) {
       T read = serde.deserializer().deserialize("topic", event.getBytes(UTF_8));
       JsonNode written = JSON.readTree(serde.serializer().serialize("topic", read));
       assertThat(written.properties()).containsAll(JSON.readTree(event).properties());
