@@ -30,6 +30,10 @@
     <kafka.version>4.2.2</kafka.version>
     <!-- Tests mostly wait for a broker, so two run side by side, each with a broker of its own. -->
     <testForks>2</testForks>
+    <!-- Test JVMs live for a minute, too short for the optimizing compiler to pay. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <!-- Tests provoke warnings on purpose. They go to the *-output.txt beside each report. -->
+    <maven.test.redirectTestOutputToFile>true</maven.test.redirectTestOutputToFile>
     <slf4j.version>2.0.20</slf4j.version>
     <!-- Modules with a public API turn this off. -->
     <maven.javadoc.skip>true</maven.javadoc.skip>

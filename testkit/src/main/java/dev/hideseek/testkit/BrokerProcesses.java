@@ -26,10 +26,12 @@ public final class BrokerProcesses implements AutoCloseable {
 
   private final List<ChildProcess> nodes = new ArrayList<>();
   private final List<String> addresses = new ArrayList<>();
+  private final List<Integer> controllerPorts;
   private final KafkaProxy proxy = new KafkaProxy();
 
   public BrokerProcesses(Path folder, int count, List<String> jvmFlags) throws IOException {
     List<Integer> ports = freePorts(3 * count);
+    controllerPorts = ports.subList(count, 2 * count);
     String voters =
         IntStream.range(0, count)
             .mapToObj(id -> id + "@" + KafkaNode.LOOPBACK + ":" + ports.get(count + id))
@@ -67,6 +69,11 @@ public final class BrokerProcesses implements AutoCloseable {
 
   public KafkaProxy proxy() {
     return proxy;
+  }
+
+  /** Adds a broker that is always down. Call it once. */
+  public AbsentBroker addAbsent() {
+    return new AbsentBroker(address(), controllerPorts);
   }
 
   public ChildProcess node(int id) {

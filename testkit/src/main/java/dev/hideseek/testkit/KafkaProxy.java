@@ -91,6 +91,17 @@ public final class KafkaProxy implements AutoCloseable {
         });
   }
 
+  /** Puts the brokers far away. Unlike a delay, it lets many requests be on their way at once. */
+  public NetworkFault roundTrip(Predicate<Request> which, Duration time) {
+    return add(
+        frame -> which.test(frame.request()),
+        ALWAYS,
+        (fault, link, frame) -> {
+          frame.travelNanos().addAndGet(time.toNanos() / 2);
+          return true;
+        });
+  }
+
   /** Makes the chosen requests share one slow link, and their replies another. */
   public NetworkFault limit(Predicate<Request> which, long bytesPerSecond) {
     AtomicLong upFreeAt = new AtomicLong(System.nanoTime());

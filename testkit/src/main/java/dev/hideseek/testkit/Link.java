@@ -1,21 +1,34 @@
 package dev.hideseek.testkit;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.common.requests.RequestHeader;
+import org.apache.kafka.common.utils.KafkaThread;
 import org.apache.kafka.common.utils.Utils;
 
 /** One client's connection to one broker, carried frame by frame. */
 final class Link {
-  /** A request, or the reply to it. The bytes begin with the four that give the length. */
+  /**
+   * A request, or the reply to it. The bytes begin with the four that give the length.
+   *
+   * @param travelNanos how long it is on its way once the faults have let it go
+   */
   @SuppressWarnings("ArrayRecordComponent") // Frames are never compared.
-  record Frame(Request request, boolean isReply, byte[] bytes) {}
+  record Frame(Request request, boolean isReply, byte[] bytes, AtomicLong travelNanos) {}
+
+  private static final Executor ARRIVALS =
+      Executors.newCachedThreadPool(task -> KafkaThread.daemon("kafka-proxy", task));
 
   private final Socket client;
   private final Socket broker;
@@ -59,17 +72,34 @@ final class Link {
   }
 
   private void carry(Socket from, Socket to, boolean replies) {
+    CompletableFuture<?> lastArrival = CompletableFuture.completedFuture(null);
     try {
       while (true) {
         byte[] bytes = read(from);
-        if (!proxy.lets(this, new Frame(requestOf(bytes, replies), replies, bytes))) {
+        Frame frame = new Frame(requestOf(bytes, replies), replies, bytes, new AtomicLong());
+        if (!proxy.lets(this, frame)) {
           return;
         }
-        to.getOutputStream().write(bytes);
+        long travel = frame.travelNanos().get();
+        if (travel == 0 && lastArrival.isDone()) {
+          write(bytes, to);
+        } else {
+          CompletableFuture<?> due =
+              new CompletableFuture<Boolean>().completeOnTimeout(true, travel, NANOSECONDS);
+          lastArrival = lastArrival.runAfterBothAsync(due, () -> write(bytes, to), ARRIVALS);
+        }
       }
     } catch (IOException closed) {
       // One end has gone, and the other learns it below.
     } finally {
+      close();
+    }
+  }
+
+  private void write(byte[] bytes, Socket to) {
+    try {
+      to.getOutputStream().write(bytes);
+    } catch (IOException closed) {
       close();
     }
   }

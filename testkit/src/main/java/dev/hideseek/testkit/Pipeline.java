@@ -10,6 +10,7 @@ import dev.hideseek.schemas.Topics;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +34,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.header.Header;
@@ -46,6 +48,9 @@ import org.jspecify.annotations.Nullable;
  * ours.
  */
 public final class Pipeline implements AutoCloseable {
+  /** Where each log starts after {@link #skipToFirstOffset}. */
+  public static final long FIRST_OFFSET = 3;
+
   private final String address;
   private final String group = "test-" + UUID.randomUUID().toString().substring(0, 8);
   private final Topics topics;
@@ -166,6 +171,38 @@ public final class Pipeline implements AutoCloseable {
     Wait.forAnswer(admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(total))).all());
     Wait.until("new partitions", () -> partitions(topic).size() == total);
     awaitLeaders(topic);
+  }
+
+  /** Returns each partition's brokers, the preferred leader first. */
+  public Map<TopicPartition, List<Integer>> replicas(String topic) {
+    return describe(topic).partitions().stream()
+        .collect(
+            toMap(
+                info -> new TopicPartition(topic, info.partition()),
+                info -> info.replicas().stream().map(Node::id).toList()));
+  }
+
+  /**
+   * Makes the empty topics look as if retention had removed their first records, and the group as
+   * if Kafka's tools had moved it past those.
+   */
+  public void skipToFirstOffset() {
+    List<TopicPartition> all =
+        topics.all().stream().flatMap(topic -> partitions(topic).stream()).toList();
+    send(
+        Map.of("enable.idempotence", false),
+        all.stream()
+            .map(at -> new ProducerRecord<byte[], byte[]>(at.topic(), at.partition(), null, null))
+            .flatMap(record -> Collections.nCopies((int) FIRST_OFFSET, record).stream())
+            .toList());
+    RecordsToDelete past = RecordsToDelete.beforeOffset(FIRST_OFFSET);
+    Wait.forAnswer(admin.deleteRecords(all.stream().collect(toMap(at -> at, at -> past))).all());
+    OffsetAndMetadata first = new OffsetAndMetadata(FIRST_OFFSET);
+    Wait.forAnswer(
+        admin
+            .alterConsumerGroupOffsets(
+                group, partitions(topics.queries()).stream().collect(toMap(at -> at, at -> first)))
+            .all());
   }
 
   /** Does at once what retention does in time. */

@@ -19,6 +19,7 @@ public final class SharedBroker {
 
   private final KafkaProxy proxy = new KafkaProxy();
   private final String address;
+  private final AbsentBroker absent;
 
   private SharedBroker() throws IOException {
     Path folder = Files.createTempDirectory("hideseek-test");
@@ -29,6 +30,7 @@ public final class SharedBroker {
     AutoCloseable node =
         jars == null ? new KafkaNode(settings) : OtherKafka.start(Path.of(jars), settings, folder);
     address = KafkaNode.LOOPBACK + ":" + ports.get(0);
+    absent = new AbsentBroker(address, List.of(ports.get(1)));
     Runtime.getRuntime()
         .addShutdownHook(
             new Thread(
@@ -42,6 +44,10 @@ public final class SharedBroker {
 
   public static String address() throws IOException {
     return get().address;
+  }
+
+  public static AbsentBroker absent() throws IOException {
+    return get().absent;
   }
 
   static KafkaProxy proxy() throws IOException {

@@ -60,6 +60,19 @@ class KafkaProxyTest extends PipelineFixture {
   }
 
   @Test
+  void aLongRoundTripKeepsManyRequestsOnTheirWayAtOnce() {
+    NetworkFault far = proxy.roundTrip(api(PRODUCE), Duration.ofHours(1));
+    for (int sent = 1; sent <= 3; sent++) {
+      Future<?> unused = send();
+      int onTheirWay = sent;
+      Wait.until("the request to set out", () -> far.hits() == onTheirWay);
+    }
+    producer.close(Duration.ZERO);
+
+    assertThat(written()).isZero();
+  }
+
+  @Test
   void hooksRunOnEitherSideOfTheBrokersWorkAndTheirFailuresCount() {
     List<Long> seen = new CopyOnWriteArrayList<>();
     proxy.beforeRequest(api(PRODUCE), () -> seen.add(written()));
