@@ -11,11 +11,14 @@ public record Topics(String queries, String results, String deadLetters) {
       new Topics("hideseek.queries", "hideseek.results", "hideseek.dead-letters");
 
   /**
-   * Checks the names.
+   * Drops white space around the names, and checks them.
    *
    * @throws IllegalArgumentException if Kafka would refuse a name, or two are equal
    */
   public Topics {
+    queries = queries.strip();
+    results = results.strip();
+    deadLetters = deadLetters.strip();
     List<String> names = List.of(queries, results, deadLetters);
     for (String name : names) {
       if (!name.matches("(?!\\.\\.?$)[a-zA-Z0-9._-]{1,249}")) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.hideseek.broker.internal.BrokerDiedException;
 import dev.hideseek.cli.internal.options.Environment;
+import dev.hideseek.cli.internal.options.LogOptions;
 import dev.hideseek.cli.internal.process.CommandFailure;
 import dev.hideseek.cli.internal.process.Exit;
 import dev.hideseek.cli.internal.process.Lifetime;
@@ -32,7 +33,11 @@ final class Failures {
     if (error.getArgSpec() instanceof OptionSpec option) {
       message += environment.origin(option);
     }
-    say(message);
+    LogOptions.among(args, environment).apply(false);
+    Terminal.error(message);
+    if (Terminal.isJson()) {
+      return Exit.USAGE;
+    }
     if (args.length == 0) {
       error.getCommandLine().usage(System.err);
       return Exit.USAGE;
@@ -84,6 +89,6 @@ final class Failures {
   }
 
   private static void say(@Nullable String message) {
-    Terminal.note("hideseek: " + message);
+    Lifetime.endWith(() -> Terminal.error(message));
   }
 }

@@ -23,11 +23,17 @@ import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Locale;
 import java.util.stream.Stream;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
 
 /** Parses the command line, runs one command and exits with its status. */
 @Command(
@@ -75,13 +81,19 @@ public final class Main {
 
   public static void main(String[] args) {
     System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
+    // Kafka names a broker's files in the locale's digits.
+    Locale.setDefault(Locale.US);
+    Thread.setDefaultUncaughtExceptionHandler(
+        (thread, error) ->
+            LoggerFactory.getLogger(Main.class)
+                .error("The thread {} died", thread.getName(), error));
     // With the heap full, even reporting a failure can fail. The process must not live on without
     // us.
     Thread.currentThread()
         .setUncaughtExceptionHandler(
             (main, error) -> {
               try {
-                Terminal.note("hideseek: " + error);
+                Terminal.error(error.toString());
               } finally {
                 Runtime.getRuntime().halt(Exit.CANNOT_GO_ON);
               }
@@ -99,6 +111,7 @@ public final class Main {
         .setDefaultValueProvider(environment)
         .setExecutionStrategy(
             parsed -> {
+              refuseGarbled(parsed);
               parsed
                   .asCommandLineList()
                   .forEach(command -> environment.refuseRivals(command.getCommandSpec()));
@@ -113,6 +126,23 @@ public final class Main {
         .setParameterExceptionHandler(
             (error, given) -> Failures.reportUsage(error, given, environment))
         .setExecutionExceptionHandler((error, command, parsed) -> Failures.report(error));
+  }
+
+  /** The JVM puts U+FFFD in place of bytes that it cannot decode, which would change a key. */
+  private static void refuseGarbled(ParseResult parsed) {
+    for (CommandLine command : parsed.asCommandLineList()) {
+      for (ArgSpec argument : command.getCommandSpec().args()) {
+        Object value = argument.getValue();
+        if (String.valueOf(value).contains("\ufffd")) {
+          throw new ParameterException(
+              command,
+              (argument instanceof OptionSpec option ? option.longestName() : argument.paramLabel())
+                  + " is not valid "
+                  + System.getProperty("native.encoding")
+                  + "; set LC_CTYPE to an installed locale with the encoding that it is in");
+        }
+      }
+    }
   }
 
   static final class Version implements IVersionProvider {

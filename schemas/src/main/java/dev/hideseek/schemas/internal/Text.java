@@ -36,7 +36,7 @@ public final class Text {
                     Character.SURROGATE,
                     Character.LINE_SEPARATOR,
                     Character.PARAGRAPH_SEPARATOR ->
-                    escaped.append(spell(c));
+                    Character.toString(c).chars().forEach(unit -> escaped.append(spell(unit)));
                 default -> escaped.appendCodePoint(c);
               }
             });

@@ -49,8 +49,8 @@ public final class DevCommand extends BaseCommand {
   @Mixin private TopicOptions topics;
 
   @Override
-  protected LogLevel defaultLogLevel() {
-    return LogLevel.INFO;
+  protected boolean isService() {
+    return true;
   }
 
   @Override

@@ -64,8 +64,8 @@ public final class ServeCommand extends BaseCommand {
   @Mixin private KafkaOptions kafka;
 
   @Override
-  protected LogLevel defaultLogLevel() {
-    return LogLevel.INFO;
+  protected boolean isService() {
+    return true;
   }
 
   @Override
@@ -119,14 +119,15 @@ public final class ServeCommand extends BaseCommand {
 
   private static void summarize(Counts work, double seconds) {
     if (!Lifetime.isEnding()) {
-      Terminal.note(
+      String summary =
           String.format(
               Locale.ROOT,
-              "Drained: %s and %s in %.1f s (%,.0f a second)",
+              "Drained: %s and %s in %.1f s (%,.0f a second); stopped",
               Words.count(work.results(), "result", "results"),
               Words.count(work.deadLetters(), "dead letter", "dead letters"),
               seconds,
-              (work.results() + work.deadLetters()) / seconds));
+              (work.results() + work.deadLetters()) / seconds);
+      Lifetime.endWith(() -> Terminal.note(summary));
     }
   }
 }

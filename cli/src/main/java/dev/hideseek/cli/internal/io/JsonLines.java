@@ -21,10 +21,14 @@ public final class JsonLines {
     return Terminal.SHOWS_OUTPUT ? json.setCharacterEscapes(new TerminalEscapes()) : json;
   }
 
-  private static final class TerminalEscapes extends CharacterEscapes {
+  static final class TerminalEscapes extends CharacterEscapes {
+    private static final int DELETE = 0x7f;
+
     @Override
     public int[] getEscapeCodesForAscii() {
-      return standardAsciiEscapesForJSON();
+      int[] codes = standardAsciiEscapesForJSON();
+      codes[DELETE] = ESCAPE_STANDARD;
+      return codes;
     }
 
     @Override

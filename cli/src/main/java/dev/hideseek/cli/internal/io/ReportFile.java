@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectWriter;
 import dev.hideseek.cli.internal.process.CommandFailure;
 import dev.hideseek.cli.internal.process.StandardOutput;
 import java.io.IOException;
@@ -49,7 +50,10 @@ public final class ReportFile {
 
   public void writeJson(Object report) throws IOException {
     if (path != null) {
-      write(new ObjectMapper().writerWithDefaultPrettyPrinter().writeValueAsString(report) + "\n");
+      // A report holds names from the cluster, and people show it on a terminal.
+      ObjectWriter writer =
+          new ObjectMapper().writerWithDefaultPrettyPrinter().with(new JsonLines.TerminalEscapes());
+      write(writer.writeValueAsString(report) + "\n");
     }
   }
 

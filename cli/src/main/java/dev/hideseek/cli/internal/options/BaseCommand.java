@@ -1,15 +1,14 @@
 package dev.hideseek.cli.internal.options;
 
-import static java.util.Objects.requireNonNullElse;
-
-import dev.hideseek.consumer.ProcessorException;
+import dev.hideseek.cli.internal.process.Lifetime;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
-import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** What every command has: help, and a log level that is set before anything logs. */
+/** What every command has: help, and a log that is set up before anything writes to it. */
 @Command(
     sortOptions = false,
     abbreviateSynopsis = true,
@@ -17,19 +16,7 @@ import picocli.CommandLine.Option;
     descriptionHeading = "%n",
     parameterListHeading = "%n")
 public abstract class BaseCommand implements Callable<Integer> {
-  protected enum LogLevel {
-    ERROR,
-    WARN,
-    INFO,
-    DEBUG
-  }
-
-  @Option(
-      names = "--log-level",
-      paramLabel = "LEVEL",
-      order = 98,
-      description = "error, warn, info or debug, which adds Kafka's own log.")
-  private @Nullable LogLevel logLevel;
+  @Mixin private LogOptions log;
 
   @Option(
       names = {"-h", "--help"},
@@ -41,31 +28,22 @@ public abstract class BaseCommand implements Callable<Integer> {
   /** Returns the exit status. */
   protected abstract int run() throws Exception;
 
-  protected LogLevel defaultLogLevel() {
-    return LogLevel.WARN;
+  /** A service runs unattended, so it logs more, and all that it says is a log entry. */
+  protected boolean isService() {
+    return false;
   }
 
   @Override
   public final Integer call() throws Exception {
-    LogLevel level = requireNonNullElse(logLevel, defaultLogLevel());
-    configureLogger("defaultLogLevel", level == LogLevel.DEBUG ? "info" : "off");
-    configureLogger("log.dev.hideseek", level.name());
-    // The command itself says what stopped the processor.
-    configureLogger(
-        "log." + ProcessorException.class.getName(), level == LogLevel.DEBUG ? "error" : "off");
-    configureLogger("showDateTime", "true");
-    configureLogger("dateTimeFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSXXX");
-    configureLogger("showThreadName", Boolean.toString(level == LogLevel.DEBUG));
-    configureLogger("showLogName", Boolean.toString(level == LogLevel.DEBUG));
+    log.apply(isService());
+    if (isService()) {
+      Lifetime.endWith(() -> LoggerFactory.getLogger(getClass()).info("Stopped"));
+    }
     try {
       return run();
     } catch (Error e) {
       // picocli hands only exceptions to its handler.
       throw new ExecutionException(e);
     }
-  }
-
-  private static void configureLogger(String name, String value) {
-    System.getProperties().putIfAbsent("org.slf4j.simpleLogger.".concat(name), value);
   }
 }

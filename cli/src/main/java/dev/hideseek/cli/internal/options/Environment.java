@@ -33,9 +33,10 @@ public final class Environment implements IDefaultValueProvider {
         || rivals(option).anyMatch(Environment::isGiven)) {
       return null;
     }
-    String value = variables.get(variable(option));
+    // A value that was read from a file, as a Secret's is, often ends in a line break.
+    String value = variables.getOrDefault(variable(option), "").strip();
     // Kubernetes sets HIDESEEK_PORT=tcp://… for a service named hideseek.
-    return value == null || value.isEmpty() || value.startsWith("tcp://") ? null : value;
+    return value.isEmpty() || value.startsWith("tcp://") ? null : value;
   }
 
   /** Returns words for a message that name the flag's variable, if its value came from there. */

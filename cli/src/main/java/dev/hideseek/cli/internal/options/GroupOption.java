@@ -15,10 +15,10 @@ public final class GroupOption {
   private @Nullable String group;
 
   Processor.Builder apply(Processor.Builder processor) {
-    return group == null ? processor : processor.group(group);
+    return group == null ? processor : processor.group(group.strip());
   }
 
   public String get(Connection connection) {
-    return group != null ? group : connection.property("group.id", Processor.DEFAULT_GROUP);
+    return group != null ? group.strip() : connection.property("group.id", Processor.DEFAULT_GROUP);
   }
 }

@@ -94,10 +94,7 @@ public final class KafkaOptions {
         && !ProducerConfig.configNames().contains(name)
         && !ConsumerConfig.configNames().contains(name)
         && !AdminClientConfig.configNames().contains(name)) {
-      Terminal.note(
-          "hideseek: warning: Kafka's clients know no property "
-              + name
-              + "; only a plug-in could use it");
+      Terminal.warn("Kafka's clients know no property " + name + "; only a plug-in could use it");
     }
   }
 }

@@ -50,10 +50,12 @@ public final class ServiceOptions {
   public Processor.Builder apply(Processor.Builder builder) {
     processor.apply(builder);
     if (instanceId != null) {
-      builder.instanceId(instanceId);
+      builder.instanceId(instanceId.strip());
     }
     try {
-      return replyTopics == null ? builder : builder.replyTopics(Pattern.compile(replyTopics));
+      return replyTopics == null
+          ? builder
+          : builder.replyTopics(Pattern.compile(replyTopics.strip()));
     } catch (PatternSyntaxException e) {
       throw CommandFailure.usage(
           "--reply-topics is not a regular expression: "

@@ -16,7 +16,7 @@ public final class Interruption implements AutoCloseable {
     Lifetime.<AutoCloseable>own(
         () -> {
           if (!finished.await(MOST_SECONDS, SECONDS)) {
-            Terminal.note("hideseek: the reports could not be written in time");
+            Terminal.error("the reports could not be written in time");
           }
         });
   }

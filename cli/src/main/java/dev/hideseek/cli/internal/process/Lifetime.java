@@ -4,6 +4,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jline.utils.Signals;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class Lifetime {
   private static final Deque<AutoCloseable> OWNED = new ArrayDeque<>();
   private static volatile boolean ending;
-  private static volatile @Nullable String lastLine;
+  private static final AtomicReference<@Nullable Runnable> LAST_WORDS = new AtomicReference<>();
   private static volatile int statusOnSignal = Exit.DONE;
 
   static {
@@ -41,6 +42,11 @@ public final class Lifetime {
     return own(starter.call());
   }
 
+  /** Sets what the command says once all is closed, so that no other line can follow it. */
+  public static void endWith(Runnable lastWords) {
+    LAST_WORDS.set(lastWords);
+  }
+
   public static boolean isEnding() {
     return ending;
   }
@@ -55,7 +61,7 @@ public final class Lifetime {
 
   /** Ends the command from any thread, whatever it waits for, as a fault has made that futile. */
   public static void abort(Exception fault) {
-    lastLine = "hideseek: " + fault.getMessage();
+    endWith(() -> Terminal.error(fault.getMessage()));
     statusOnSignal = Exit.CANNOT_GO_ON;
     System.exit(Exit.CANNOT_GO_ON);
   }
@@ -63,9 +69,6 @@ public final class Lifetime {
   private static void onShutdown() {
     ending = true;
     closeAll();
-    if (lastLine != null) {
-      Terminal.note(lastLine);
-    }
   }
 
   private static synchronized void closeAll() {
@@ -73,8 +76,12 @@ public final class Lifetime {
       try {
         OWNED.pop().close();
       } catch (Exception e) {
-        Terminal.note("hideseek: could not clean up: " + e.getMessage());
+        Terminal.warn("could not clean up: " + e.getMessage());
       }
+    }
+    Runnable lastWords = LAST_WORDS.getAndSet(null);
+    if (lastWords != null) {
+      lastWords.run();
     }
   }
 }

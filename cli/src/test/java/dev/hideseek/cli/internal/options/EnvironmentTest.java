@@ -50,6 +50,12 @@ class EnvironmentTest {
         .isEqualTo("1s null false");
   }
 
+  @Test
+  void whiteSpaceAroundAValueIsDropped() {
+    assertThat(parse(Map.of("HIDESEEK_DURATION", " 1s\r\n", "HIDESEEK_NUM_RECORDS", "\n")))
+        .isEqualTo("1s null false");
+  }
+
   private static String parse(Map<String, String> variables, String... args) {
     Flags flags = new Flags();
     Environment environment = new Environment(variables);
