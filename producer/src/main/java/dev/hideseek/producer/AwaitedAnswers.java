@@ -1,6 +1,6 @@
 package dev.hideseek.producer;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.hideseek.cluster.ClusterException;
 import dev.hideseek.cluster.internal.Clients;
@@ -14,25 +14,27 @@ import dev.hideseek.schemas.internal.DeadLetter;
 import dev.hideseek.schemas.internal.EventHeaders;
 import dev.hideseek.schemas.internal.JsonErrors;
 import dev.hideseek.schemas.internal.OutcomeReader;
+import dev.hideseek.schemas.internal.Words;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Function;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.errors.InterruptException;
-import org.apache.kafka.common.header.Header;
-import org.apache.kafka.common.header.internals.RecordHeader;
 import org.jspecify.annotations.Nullable;
 
 /** The asks in flight, and the thread that matches outcomes to them by a header. */
-final class AwaitedAnswers implements AutoCloseable {
+final class AwaitedAnswers {
   private static final String HEADER = "hideseek.ask";
 
   private final long clientId = UUID.randomUUID().getLeastSignificantBits();
@@ -40,55 +42,73 @@ final class AwaitedAnswers implements AutoCloseable {
   private final Map<Long, Ask<?>> waiting = new ConcurrentHashMap<>();
   private final OutcomeReader reader = new OutcomeReader();
   private final Connection connection;
+  private final QuerySender sender;
+  private final List<String> followed;
+  private final @Nullable String replyTopic;
   private final Semaphore room;
-  private final OutcomeTail tail;
   private final Thread thread;
+
+  /** Done once the thread knows where to read from. An earlier query's outcome could be missed. */
+  private final CompletableFuture<OutcomeTail> started = new CompletableFuture<>();
 
   /** Why no more answers will come; null while they may. */
   private volatile @Nullable RuntimeException end;
 
-  AwaitedAnswers(Connection connection, Topics topics, int maxInFlight) {
+  AwaitedAnswers(
+      Connection connection,
+      QuerySender sender,
+      Topics topics,
+      @Nullable String replyTopic,
+      int maxInFlight) {
     this.connection = connection;
+    this.sender = sender;
+    this.replyTopic = replyTopic;
+    followed =
+        replyTopic == null ? List.of(topics.results(), topics.deadLetters()) : List.of(replyTopic);
     room = new Semaphore(maxInFlight);
-    tail = new OutcomeTail(connection, topics);
     thread = new Thread(this::read, "hideseek-client");
     thread.setDaemon(true);
     thread.start();
   }
 
-  @SuppressWarnings(
-      "FutureReturnValueIgnored") // The stages only complete the answer or clean up after it.
-  <T> CompletableFuture<T> await(
-      Query query,
-      Duration timeout,
-      Reading<T> reading,
-      Function<Header, CompletableFuture<Source>> send) {
-    try {
-      room.acquire();
-    } catch (InterruptedException e) {
-      throw new InterruptException(e);
+  /** Sends the query's record. Neither this call nor its future outlasts the deadline. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The stages only complete or clean up the answer.
+  <T> CompletableFuture<T> ask(
+      Query query, ProducerRecord<byte[], byte[]> record, Deadline deadline, Reading<T> reading) {
+    Throwable obstacle = takeRoom(deadline);
+    if (obstacle != null) {
+      return CompletableFuture.failedFuture(obstacle);
     }
     long number = nextNumber.getAndIncrement();
     Ask<T> ask = new Ask<>(query, reading, new CompletableFuture<>(), new CompletableFuture<>());
     waiting.put(number, ask);
-    ask.answer
-        .orTimeout(MILLISECONDS.convert(timeout), MILLISECONDS)
-        .whenComplete(
-            (result, error) -> {
-              waiting.remove(number);
-              room.release();
-            });
+    // The answer's own orTimeout would fail it with no message.
+    CompletableFuture<@Nullable Void> timer =
+        new CompletableFuture<@Nullable Void>()
+            .completeOnTimeout(null, deadline.nanosLeft(), NANOSECONDS);
+    timer.thenRun(() -> expire(ask, deadline));
+    ask.answer.whenComplete(
+        (result, error) -> {
+          timer.complete(null);
+          waiting.remove(number);
+          room.release();
+        });
     if (end != null) {
       ask.answer.completeExceptionally(end);
       return ask.answer;
     }
     byte[] tag = ByteBuffer.allocate(2 * Long.BYTES).putLong(clientId).putLong(number).array();
-    send.apply(new RecordHeader(HEADER, tag))
+    record.headers().add(HEADER, tag);
+    if (replyTopic != null) {
+      record.headers().add(EventHeaders.of(EventHeaders.REPLY_TOPIC, replyTopic));
+    }
+    sender
+        .send(record, deadline)
         .whenComplete(
             (source, error) -> {
               if (error == null) {
                 ask.source.complete(source);
-              } else {
+              } else if (!deadline.hasPassed()) {
                 ask.answer.completeExceptionally(error);
               }
             });
@@ -99,23 +119,65 @@ final class AwaitedAnswers implements AutoCloseable {
     return end != null;
   }
 
-  /** Cancels the asks, and returns once the consumer is closed. */
-  @Override
-  public void close() {
+  /** Cancels the asks, and tells the thread to close its consumer. */
+  void stop() {
     endWith(new CancellationException("the client was closed"));
-    tail.wakeup();
-    try {
-      // A caller's callback may close the client from the reading thread itself.
-      if (!thread.equals(Thread.currentThread())) {
-        thread.join(Clients.CLOSE_TIMEOUT.toMillis());
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+    if (started.isCompletedExceptionally()) {
+      thread.interrupt();
+    } else {
+      started.join().wakeup();
     }
   }
 
+  void awaitStopped(Deadline deadline) throws InterruptedException {
+    // A caller's callback may close the client from the reading thread itself.
+    if (!thread.equals(Thread.currentThread())) {
+      NANOSECONDS.timedJoin(
+          thread, Math.min(deadline.nanosLeft(), Clients.CLOSE_TIMEOUT.toNanos()));
+    }
+  }
+
+  /** Takes a place among the asks in flight, or returns why there is none. */
+  private @Nullable Throwable takeRoom(Deadline deadline) {
+    try {
+      started.get(deadline.nanosLeft(), NANOSECONDS);
+      return room.tryAcquire(deadline.nanosLeft(), NANOSECONDS)
+          ? null
+          : timeout(deadline, "the query was not sent, as maxInFlight others are waiting");
+    } catch (TimeoutException e) {
+      return timeout(
+          deadline,
+          "the query was not sent, as Kafka at " + connection.address() + " does not answer");
+    } catch (ExecutionException | CancellationException e) {
+      return end;
+    } catch (InterruptedException e) {
+      throw new InterruptException(e);
+    }
+  }
+
+  private void expire(Ask<?> ask, Deadline deadline) {
+    if (ask.answer.isDone()) {
+      return;
+    }
+    String reason;
+    if (!ask.source.isDone()) {
+      reason = "Kafka at " + connection.address() + " has not acknowledged the query";
+    } else if (replyTopic == null) {
+      reason = "check that a processor runs";
+    } else {
+      reason = "check that a processor runs, and that its --reply-topics matches " + replyTopic;
+    }
+    ask.answer.completeExceptionally(timeout(deadline, reason));
+  }
+
+  private static TimeoutException timeout(Deadline deadline, String reason) {
+    return new TimeoutException(
+        "no answer within " + Words.duration(deadline.timeout()) + "; " + reason);
+  }
+
   private void read() {
-    try (tail) {
+    try (OutcomeTail tail = new OutcomeTail(connection, followed)) {
+      started.complete(tail);
       while (end == null) {
         tail.poll(Duration.ofMillis(200)).forEach(this::match);
       }
@@ -136,7 +198,8 @@ final class AwaitedAnswers implements AutoCloseable {
     if (ask == null) {
       return;
     }
-    if (tail.isDeadLetter(record)) {
+    // A dead letter has these headers, and so does a rejection on a reply topic.
+    if (record.headers().lastHeader(EventHeaders.ERROR_CODE) != null) {
       DeadLetter letter = DeadLetter.of(record);
       // Only the send knows the query's timestamp.
       ask.source.thenAccept(
@@ -164,6 +227,7 @@ final class AwaitedAnswers implements AutoCloseable {
 
   private void endWith(RuntimeException cause) {
     end = cause;
+    started.completeExceptionally(cause);
     waiting.values().forEach(ask -> ask.answer.completeExceptionally(cause));
   }
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.hideseek.cluster.ClusterException;
 import dev.hideseek.cluster.internal.Cluster;
 import dev.hideseek.cluster.internal.Connection;
+import dev.hideseek.cluster.internal.TopicFacts;
 import dev.hideseek.schemas.Query;
 import dev.hideseek.schemas.Result;
 import dev.hideseek.schemas.Source;
@@ -19,12 +20,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
-import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.clients.producer.RecordMetadata;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
@@ -42,27 +39,39 @@ import org.jspecify.annotations.Nullable;
  * included, with their {@code Async} methods.
  */
 public final class HideseekClient implements AutoCloseable {
-  /** A query leaves at once. Those that come while a request is under way still share a batch. */
-  private static final int LINGER_MILLIS = 0;
-
   private final Connection connection;
   private final Topics topics;
+  private final @Nullable String replyTopic;
   private final int maxInFlight;
-  private final Producer<byte[], byte[]> producer;
+  private final QuerySender sender;
 
-  /** Not the client itself, since close() holds that while it waits for the client's threads. */
   private final Object answersLock = new Object();
-
   private @Nullable AwaitedAnswers answers;
   private volatile boolean closed;
 
-  private HideseekClient(Connection connection, Topics topics, int maxInFlight) {
-    this.connection = connection;
-    this.topics = topics;
-    this.maxInFlight = maxInFlight;
+  private HideseekClient(Builder settings) {
+    connection = new Connection(settings.kafkaProperties, settings.timeout);
+    topics = settings.topics;
+    replyTopic = settings.replyTopic;
+    maxInFlight = settings.maxInFlight;
+    if (replyTopic != null && topics.all().contains(replyTopic)) {
+      throw new ConfigException(
+          "the reply topic must be a topic of its own, but "
+              + replyTopic
+              + " is one of the pipeline's three");
+    }
     try (Cluster cluster = new Cluster(connection)) {
-      producer =
-          connection.clients().writer(cluster.topic(topics.queries()), LINGER_MILLIS, Map.of());
+      TopicFacts queries = cluster.topic(topics.queries());
+      if (replyTopic != null && cluster.find(replyTopic) == null) {
+        throw new ClusterException(
+            "Kafka at "
+                + connection.address()
+                + " has no reply topic "
+                + replyTopic
+                + "; create it",
+            null);
+      }
+      sender = new QuerySender(connection, queries);
     }
   }
 
@@ -84,7 +93,8 @@ public final class HideseekClient implements AutoCloseable {
   }
 
   /**
-   * Publishes a query and does not wait for its result. Blocks while the send buffer is full.
+   * Publishes a query and does not wait for its result. Blocks while the send buffer is full, for
+   * at most the client's timeout.
    *
    * @param key results of queries with the same key keep their order
    * @param headers come back on the result's record, as the key does
@@ -93,7 +103,8 @@ public final class HideseekClient implements AutoCloseable {
    */
   public CompletableFuture<Source> publish(
       @Nullable String key, Query query, Iterable<Header> headers) {
-    return send(record(key, query, headers));
+    requireOpen();
+    return sender.send(record(key, query, headers));
   }
 
   /** Asks with no key or headers, and with the client's timeout. */
@@ -114,12 +125,13 @@ public final class HideseekClient implements AutoCloseable {
 
   /**
    * Publishes a query and waits for its result. Blocks while {@link Builder#maxInFlight} others are
-   * waiting. The future fails with
+   * waiting or the send buffer is full. The timeout counts from the start of the call, and bounds
+   * that blocking too. The future fails with
    *
    * <ul>
    *   <li>{@link RejectedException} if the query became a dead letter;
-   *   <li>{@link TimeoutException} if no outcome came in time: the query stays in Kafka, and is
-   *       answered when a processor runs;
+   *   <li>{@link TimeoutException} if no outcome came in time: a query that was written stays in
+   *       Kafka, and is answered when a processor runs;
    *   <li>{@link ClusterException} if Kafka is unreachable or refuses us;
    *   <li>{@link CancellationException} if the client was closed first.
    * </ul>
@@ -129,7 +141,9 @@ public final class HideseekClient implements AutoCloseable {
    */
   public CompletableFuture<Result> ask(
       @Nullable String key, Query query, Iterable<Header> headers, Duration timeout) {
-    return await(record(key, query, headers), query, timeout, OutcomeReader::readResult);
+    return answers()
+        .ask(
+            query, record(key, query, headers), Deadline.after(timeout), OutcomeReader::readResult);
   }
 
   /** Counts with no key or headers, and with the client's timeout. */
@@ -147,26 +161,39 @@ public final class HideseekClient implements AutoCloseable {
   public CompletableFuture<WayCount> countWays(
       @Nullable String key, Query query, Iterable<Header> headers, Duration timeout) {
     Query counting = Variants.countingWays(query);
-    return await(record(key, counting, headers), counting, timeout, OutcomeReader::readWayCount);
+    return answers()
+        .ask(
+            counting,
+            record(key, counting, headers),
+            Deadline.after(timeout),
+            OutcomeReader::readWayCount);
   }
 
   /** Waits until every query so far is written or has failed. */
   public void flush() {
-    producer.flush();
+    sender.flush();
   }
 
   /** Writes the buffered queries, within the timeout, and cancels the asks still waiting. */
   @Override
-  public synchronized void close() {
+  public void close() {
+    Deadline deadline = Deadline.after(connection.timeout());
     AwaitedAnswers started;
     synchronized (answersLock) {
       closed = true;
       started = answers;
     }
     if (started != null) {
-      started.close();
+      started.stop();
     }
-    producer.close(connection.timeout());
+    try {
+      sender.close(deadline);
+      if (started != null) {
+        started.awaitStopped(deadline);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   private ProducerRecord<byte[], byte[]> record(
@@ -176,54 +203,12 @@ public final class HideseekClient implements AutoCloseable {
         topics.queries(), null, keyBytes, EventWriter.toBytes(query), headers);
   }
 
-  private <T> CompletableFuture<T> await(
-      ProducerRecord<byte[], byte[]> record,
-      Query query,
-      Duration timeout,
-      AwaitedAnswers.Reading<T> reading) {
-    try {
-      return answers()
-          .await(
-              query,
-              timeout,
-              reading,
-              correlation -> {
-                record.headers().add(correlation);
-                return send(record);
-              });
-    } catch (ClusterException e) {
-      return CompletableFuture.failedFuture(e);
-    }
-  }
-
-  private CompletableFuture<Source> send(ProducerRecord<byte[], byte[]> record) {
-    requireOpen();
-    CompletableFuture<Source> written = new CompletableFuture<>();
-    try {
-      Future<RecordMetadata> unused =
-          producer.send(
-              record,
-              (place, error) -> {
-                if (error == null) {
-                  written.complete(
-                      new Source(
-                          place.topic(), place.partition(), place.offset(), place.timestamp()));
-                } else {
-                  written.completeExceptionally(connection.explain(error));
-                }
-              });
-    } catch (KafkaException e) {
-      written.completeExceptionally(connection.explain(e));
-    }
-    return written;
-  }
-
   /** Starts at the first ask, so that a client that only publishes needs no right to read. */
   private AwaitedAnswers answers() {
     synchronized (answersLock) {
       requireOpen();
       if (answers == null || answers.hasFailed()) {
-        answers = new AwaitedAnswers(connection, topics, maxInFlight);
+        answers = new AwaitedAnswers(connection, sender, topics, replyTopic, maxInFlight);
       }
       return answers;
     }
@@ -241,6 +226,7 @@ public final class HideseekClient implements AutoCloseable {
     private Topics topics = Topics.DEFAULT;
     private Duration timeout = Connection.DEFAULT_TIMEOUT;
     private int maxInFlight = 50_000;
+    private @Nullable String replyTopic;
 
     private Builder(Map<?, ?> kafkaProperties) {
       this.kafkaProperties = kafkaProperties;
@@ -253,8 +239,16 @@ public final class HideseekClient implements AutoCloseable {
     }
 
     /**
-     * Bounds the first contact, each send and each wait for a result. The default is 30 seconds.
+     * Asks for replies on this topic, and reads only that. Without one, the client reads the
+     * results of all clients to find its own. The topic must exist, and match the processor's
+     * {@code --reply-topics}. Give each client its own.
      */
+    public Builder replyTopic(String replyTopic) {
+      this.replyTopic = replyTopic;
+      return this;
+    }
+
+    /** Bounds the first contact, each send, each ask and closing. The default is 30 seconds. */
     public Builder timeout(Duration timeout) {
       this.timeout = timeout;
       return this;
@@ -271,13 +265,14 @@ public final class HideseekClient implements AutoCloseable {
     }
 
     /**
-     * Checks that the queries topic exists, and returns the client.
+     * Checks that the queries topic and any reply topic exist, and returns the client.
      *
-     * @throws ConfigException if a property is wrong, or would void a guarantee
-     * @throws ClusterException if Kafka is unreachable, refuses us or lacks the topic
+     * @throws ConfigException if a property is wrong, or would void a guarantee, or the reply topic
+     *     is one of the three
+     * @throws ClusterException if Kafka is unreachable, refuses us or lacks a topic
      */
     public HideseekClient connect() {
-      return new HideseekClient(new Connection(kafkaProperties, timeout), topics, maxInFlight);
+      return new HideseekClient(this);
     }
   }
 }

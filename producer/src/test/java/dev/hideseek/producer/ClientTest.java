@@ -3,7 +3,9 @@ package dev.hideseek.producer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.hideseek.cluster.ClusterException;
 import dev.hideseek.consumer.Processor;
 import dev.hideseek.schemas.Query;
 import dev.hideseek.schemas.Rejection;
@@ -14,18 +16,30 @@ import dev.hideseek.schemas.WayCount;
 import dev.hideseek.schemas.internal.EventHeaders;
 import dev.hideseek.testkit.PipelineFixture;
 import dev.hideseek.testkit.Wait;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import javax.management.JMException;
+import javax.management.ObjectName;
+import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ClientTest extends PipelineFixture {
+  private static final Duration BRIEF = Duration.ofMillis(200);
+  private static final Duration FOREVER = ChronoUnit.FOREVER.getDuration();
+
   @Test
   void clientsAndThreadsThatShareTheTopicsEachGetTheirOwnAnswers() {
     List<HideseekClient> clients =
@@ -123,12 +137,15 @@ class ClientTest extends PipelineFixture {
     assertThat(readers).hasSize(1).noneMatch(Thread::isAlive);
   }
 
-  @Test
-  void aDeadLetterFailsTheFutureWithItsCode() {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aDeadLetterFailsTheFutureWithItsCode(boolean asReply) {
     pipeline.configure(topics.results(), "max.message.bytes", 1_000);
     startProcessor();
+    HideseekClient.Builder builder =
+        asReply ? builder().replyTopic(pipeline.create("replies", 1)) : builder();
     CompletableFuture<Result> answer =
-        own(builder().connect()).ask(Query.of(100_000, 0).withId("long"));
+        own(builder.connect()).ask(Query.of(100_000, 0).withId("long"));
     assertThatThrownBy(answer::join)
         .cause()
         .isInstanceOfSatisfying(
@@ -143,21 +160,98 @@ class ClientTest extends PipelineFixture {
   void aTimeoutFreesItsPlaceAndClosingCancelsTheRest() {
     HideseekClient client = builder().maxInFlight(1).connect();
     CompletableFuture<Result> first = client.ask(Query.of(5, 17), Duration.ofMillis(300));
-    CompletableFuture<Result> second =
-        client.ask(Query.of(5, 17), ChronoUnit.FOREVER.getDuration());
+    CompletableFuture<Result> second = client.ask(Query.of(5, 17), FOREVER);
     assertThat(first).as("the second ask waited for the first").isDone();
     assertThatThrownBy(first::join).hasCauseInstanceOf(TimeoutException.class);
+    assertTimesOut(client.ask(Query.of(5, 17), BRIEF), "maxInFlight");
     client.close();
     assertThat(second).isCancelled();
     assertThatThrownBy(() -> client.publish(Query.of(5, 17)))
         .isInstanceOf(IllegalStateException.class);
   }
 
+  @Test
+  void eachClientWithAReplyTopicReadsOnlyItsOwnResults() throws Exception {
+    startProcessor();
+    int asks = 50;
+    List<HideseekClient> clients = new ArrayList<>();
+    for (int i = 0; i < 4; i++) {
+      clients.add(
+          own(
+              builderWith(Map.of("client.id", pipeline.group() + i))
+                  .replyTopic(pipeline.create("replies" + i, 1))
+                  .connect()));
+    }
+    clients.add(own(builderWith(Map.of("client.id", pipeline.group() + 4)).connect()));
+    HideseekClient withoutReplies = clients.get(4);
+    withoutReplies.ask(Query.of(5, 17)).join();
+    for (HideseekClient client : clients.subList(0, 4)) {
+      List<CompletableFuture<Result>> answers =
+          IntStream.range(0, asks).mapToObj(k -> client.ask(Query.of(7, k))).toList();
+      assertThat(answers)
+          .map(answer -> answer.join().k())
+          .isEqualTo(IntStream.range(0, asks).boxed().toList());
+    }
+    Wait.until("the fifth client to read all", () -> recordsRead(4) == 4 * asks + 1);
+    for (int i = 0; i < 4; i++) {
+      int client = i;
+      Wait.until("the count of reads", () -> recordsRead(client) >= asks);
+      assertThat(recordsRead(client)).isEqualTo(asks);
+    }
+  }
+
+  @Test
+  void aReplyThatCannotComeIsExplained() {
+    assertThatThrownBy(() -> builder().replyTopic(topics.results()).connect())
+        .isInstanceOf(ConfigException.class);
+    assertThatThrownBy(() -> builder().replyTopic("absent").connect())
+        .isInstanceOf(ClusterException.class)
+        .hasMessageEndingWith("has no reply topic absent; create it");
+    HideseekClient client = own(builder().replyTopic(pipeline.create("replies", 1)).connect());
+    Wait.until(
+        "a time-out after Kafka took the query",
+        () ->
+            catchThrowable(client.ask(Query.of(5, 17), BRIEF)::join)
+                .getMessage()
+                .contains("--reply-topics"));
+  }
+
+  private static void assertTimesOut(CompletableFuture<?> answer, String reason) {
+    assertThatThrownBy(answer::join)
+        .cause()
+        .isInstanceOf(TimeoutException.class)
+        .hasMessageContaining(reason);
+  }
+
+  /** Returns what Kafka's own metric counts for one client's consumer. */
+  private long recordsRead(int client) throws JMException {
+    ObjectName fetches =
+        new ObjectName(
+            "kafka.consumer:type=consumer-fetch-manager-metrics,client-id="
+                + pipeline.group()
+                + client);
+    return ((Number)
+            ManagementFactory.getPlatformMBeanServer()
+                .getAttribute(fetches, "records-consumed-total"))
+        .longValue();
+  }
+
+  private HideseekClient.Builder builderWith(Map<String, ?> more) {
+    Map<String, Object> properties = pipeline.properties();
+    properties.putAll(more);
+    return HideseekClient.builder(properties).topics(topics).timeout(Wait.LIMIT);
+  }
+
   private void startProcessor() {
-    own(Processor.builder(processorProperties()).topics(topics).group(pipeline.group()).start());
+    own(
+        Processor.builder(processorProperties())
+            .topics(topics)
+            .group(pipeline.group())
+            .replyTopics(Pattern.compile(".*replies.*"))
+            .start());
   }
 
   private HideseekClient.Builder builder() {
-    return HideseekClient.builder(pipeline.properties()).topics(topics).timeout(Wait.LIMIT);
+    return builderWith(Map.of());
   }
 }

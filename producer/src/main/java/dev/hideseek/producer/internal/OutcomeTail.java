@@ -4,7 +4,6 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.hideseek.cluster.internal.Cluster;
 import dev.hideseek.cluster.internal.Connection;
-import dev.hideseek.schemas.Topics;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.HashMap;
@@ -13,25 +12,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.Consumer;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.RetriableException;
 
-/** Follows the results and dead letters from the offsets at which they end now. */
+/** Follows the topics that outcomes arrive on, from the offsets at which they end now. */
 public final class OutcomeTail implements AutoCloseable {
   private static final long RECHECK_NANOS = SECONDS.toNanos(1);
 
-  private final Topics topics;
+  private final List<String> topics;
   private final Consumer<byte[], ByteBuffer> consumer;
   private long checkedAt = System.nanoTime();
 
-  public OutcomeTail(Connection connection, Topics topics) {
+  public OutcomeTail(Connection connection, List<String> topics) {
     this.topics = topics;
     Map<TopicPartition, Long> ends = new HashMap<>();
     try (Cluster cluster = new Cluster(connection)) {
-      ends.putAll(cluster.stableEnds(cluster.topic(topics.results())));
-      ends.putAll(cluster.stableEnds(cluster.topic(topics.deadLetters())));
+      topics.forEach(topic -> ends.putAll(cluster.stableEnds(cluster.topic(topic))));
     }
     consumer = connection.clients().reader();
     consumer.assign(ends.keySet());
@@ -44,10 +41,6 @@ public final class OutcomeTail implements AutoCloseable {
       checkedAt = System.nanoTime();
     }
     return consumer.poll(timeout);
-  }
-
-  public boolean isDeadLetter(ConsumerRecord<?, ?> record) {
-    return record.topic().equals(topics.deadLetters());
   }
 
   /** Makes a poll on another thread throw at once. */
@@ -65,7 +58,7 @@ public final class OutcomeTail implements AutoCloseable {
   private void followNewPartitions() {
     Set<TopicPartition> all = new HashSet<>(consumer.assignment());
     try {
-      for (String topic : List.of(topics.results(), topics.deadLetters())) {
+      for (String topic : topics) {
         consumer
             .partitionsFor(topic, Duration.ZERO)
             .forEach(found -> all.add(new TopicPartition(topic, found.partition())));

@@ -7,6 +7,7 @@ import dev.hideseek.cli.internal.options.BaseCommand;
 import dev.hideseek.cli.internal.options.HeaderOption;
 import dev.hideseek.cli.internal.options.KafkaOptions;
 import dev.hideseek.cli.internal.options.QueryOptions;
+import dev.hideseek.cli.internal.options.ReplyOption;
 import dev.hideseek.producer.HideseekClient;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -36,15 +37,16 @@ public final class AskCommand extends BaseCommand {
   private @Nullable String key;
 
   @Mixin private HeaderOption headers;
+  @Mixin private ReplyOption replies;
   @Mixin private QueryOptions options;
   @Mixin private KafkaOptions kafka;
 
   @Override
   protected int run() throws Exception {
     QueryInput input = QueryInput.of(n, k, options.defaults(OutputFormat.TEXT), key);
-    try (HideseekClient client = kafka.client()) {
+    try (HideseekClient client = replies.connect(kafka)) {
       return new OrderedAsks(
-              client, headers.get(), kafka.timeout(), () -> SendCommand.whyNoAnswer(kafka))
+              client, headers.get(), kafka.timeout(), () -> replies.whyNoAnswer(kafka))
           .run(input, options.output(OutputFormat.TEXT));
     }
   }

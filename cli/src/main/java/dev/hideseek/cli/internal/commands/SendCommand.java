@@ -8,10 +8,10 @@ import dev.hideseek.cli.internal.options.FileOptions;
 import dev.hideseek.cli.internal.options.HeaderOption;
 import dev.hideseek.cli.internal.options.KafkaOptions;
 import dev.hideseek.cli.internal.options.QueryOptions;
+import dev.hideseek.cli.internal.options.ReplyOption;
 import dev.hideseek.cli.internal.process.CommandFailure;
 import dev.hideseek.cli.internal.process.Exit;
 import dev.hideseek.cli.internal.process.Terminal;
-import dev.hideseek.cluster.internal.diagnosis.Diagnosis;
 import dev.hideseek.producer.HideseekClient;
 import dev.hideseek.schemas.Query;
 import dev.hideseek.schemas.Source;
@@ -24,8 +24,10 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /** {@code hideseek send}. */
 @Command(
@@ -50,28 +52,30 @@ public final class SendCommand extends BaseCommand {
   private @Nullable String keyField;
 
   @Mixin private HeaderOption headers;
+  @Mixin private ReplyOption replies;
   @Mixin private QueryOptions options;
   @Mixin private FileOptions files;
   @Mixin private KafkaOptions kafka;
+  @Spec private CommandSpec command;
 
   private final AtomicLong written = new AtomicLong();
   private final AtomicReference<Throwable> failure = new AtomicReference<>();
 
   @Override
   protected int run() throws Exception {
+    if (!waitForResults && command.commandLine().getParseResult().hasMatchedOption("--reply-to")) {
+      throw CommandFailure.usage("--reply-to needs --wait");
+    }
     try (QueryInput input =
             files.open(file, options.defaults(OutputFormat.JSON), waitForResults, keyField);
-        HideseekClient client = kafka.client()) {
+        HideseekClient client =
+            waitForResults ? replies.connect(kafka) : kafka.client().connect()) {
       return waitForResults
-          ? new OrderedAsks(client, headers.get(), kafka.timeout(), () -> whyNoAnswer(kafka))
+          ? new OrderedAsks(
+                  client, headers.get(), kafka.timeout(), () -> replies.whyNoAnswer(kafka))
               .run(input, options.output(OutputFormat.JSON))
           : publish(input, client);
     }
-  }
-
-  static String whyNoAnswer(KafkaOptions kafka) {
-    return Diagnosis.whyNoAnswer(kafka.connection(), kafka.topics())
-        + ". What was sent stays in Kafka";
   }
 
   private int publish(QueryInput input, HideseekClient client) throws IOException {

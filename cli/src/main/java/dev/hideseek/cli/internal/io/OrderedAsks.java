@@ -6,28 +6,22 @@ import dev.hideseek.cli.internal.process.CommandFailure;
 import dev.hideseek.cli.internal.process.Exit;
 import dev.hideseek.producer.HideseekClient;
 import dev.hideseek.producer.RejectedException;
-import dev.hideseek.schemas.Outcome;
 import dev.hideseek.schemas.PathFormat;
 import dev.hideseek.schemas.Query;
-import dev.hideseek.schemas.Rejection;
-import dev.hideseek.schemas.Result;
 import dev.hideseek.schemas.Variant;
 import dev.hideseek.schemas.internal.Decoded;
 import dev.hideseek.schemas.internal.ResultEvent;
 import dev.hideseek.tools.internal.files.Entry;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
@@ -75,18 +69,17 @@ public final class OrderedAsks {
           printer.flush();
         }
         Slot slot = slots.take();
+        if (slot.answer == null) {
+          return printer.status();
+        }
         if (!slot.answer.isDone()) {
           printer.flush();
         }
-        Answer answer = await(slot.answer).orElse(null);
-        if (answer == null) {
-          return printer.status();
-        }
-        if (answer.outcome instanceof Rejection rejection) {
-          input.report(slot.line, rejection.message());
-          printer.print(rejection);
-        } else {
-          printer.print(ResultEvent.of((Result) answer.outcome, answer.ways));
+        try {
+          printer.print(await(slot.answer));
+        } catch (RejectedException e) {
+          input.report(slot.line, e.rejection().message());
+          printer.print(e.rejection());
         }
         window.release(slot.bytes);
       }
@@ -100,42 +93,29 @@ public final class OrderedAsks {
         window.acquire(bytes);
         slots.add(new Slot(entry.line(), bytes, ask(entry)));
       }
-      slots.add(new Slot(0, 0, CompletableFuture.completedFuture(Optional.empty())));
+      slots.add(new Slot(0, 0, null));
     } catch (Exception | Error e) {
       slots.add(new Slot(0, 0, CompletableFuture.failedFuture(e)));
     }
   }
 
-  private CompletableFuture<Optional<Answer>> ask(Entry entry) {
+  private CompletableFuture<ResultEvent> ask(Entry entry) {
     if (entry.decoded() instanceof Decoded.Invalid invalid) {
-      return CompletableFuture.completedFuture(
-          Optional.of(new Answer(invalid.toRejection(null), null)));
+      return CompletableFuture.failedFuture(new RejectedException(invalid.toRejection(null)));
     }
     Query query = ((Decoded.Valid) entry.decoded()).query();
-    return query.variant() == Variant.COUNT_WAYS
-        ? toAnswer(
-            client.countWays(entry.key(), query, headers, NO_DEADLINE),
-            count -> new Answer(count.result(), count.ways()))
-        : toAnswer(
-            client.ask(entry.key(), query, headers, NO_DEADLINE),
-            result -> new Answer(result, null));
+    CompletableFuture<ResultEvent> answer =
+        query.variant() == Variant.COUNT_WAYS
+            ? client
+                .countWays(entry.key(), query, headers, NO_DEADLINE)
+                .thenApply(count -> ResultEvent.of(count.result(), count.ways()))
+            : client
+                .ask(entry.key(), query, headers, NO_DEADLINE)
+                .thenApply(result -> ResultEvent.of(result, null));
+    return answer.whenComplete((event, error) -> arrivals.incrementAndGet());
   }
 
-  private <T> CompletableFuture<Optional<Answer>> toAnswer(
-      CompletableFuture<T> asked, Function<T, Answer> convert) {
-    return asked.handle(
-        (value, error) -> {
-          arrivals.incrementAndGet();
-          if (error instanceof RejectedException rejected) {
-            return Optional.of(new Answer(rejected.rejection(), null));
-          } else if (error != null) {
-            throw new CompletionException(error);
-          }
-          return Optional.of(convert.apply(value));
-        });
-  }
-
-  private Optional<Answer> await(Future<Optional<Answer>> answer) throws Exception {
+  private ResultEvent await(Future<ResultEvent> answer) throws Exception {
     while (true) {
       long before = arrivals.get();
       try {
@@ -152,14 +132,15 @@ public final class OrderedAsks {
     }
   }
 
-  /** A path to a target at rest is never longer than the straight walk. */
+  /** Returns the most heap that the answer can take while it waits to be printed. */
   private static int expectedBytes(Decoded decoded) {
     if (decoded instanceof Decoded.Valid valid && valid.query().pathFormat() == PathFormat.FULL) {
       Query query = valid.query();
       if (query.variant() == Variant.MOVING_TARGET) {
         return BYTES_IN_FLIGHT + Integer.BYTES * LONGEST_CHASE;
       }
-      // Nor, on the way up, than a walk over half of n and two moves for each doubling.
+      // Down, the only path is the straight walk. Up, a path is no longer than that walk, and no
+      // longer than n/2 steps back followed by two moves for each of at most 20 doublings.
       int length =
           query.n() > query.k()
               ? query.n() - query.k()
@@ -169,9 +150,6 @@ public final class OrderedAsks {
     return BYTES_IN_FLIGHT;
   }
 
-  /** An outcome, and its count of ways if the variant has one. */
-  private record Answer(Outcome outcome, @Nullable Integer ways) {}
-
-  /** An empty answer marks the end of the input. */
-  private record Slot(long line, int bytes, CompletableFuture<Optional<Answer>> answer) {}
+  /** A slot with no answer marks the end of the input. */
+  private record Slot(long line, int bytes, @Nullable CompletableFuture<ResultEvent> answer) {}
 }

@@ -52,8 +52,8 @@ public final class KafkaOptions {
     return new Connection(properties(), timeout());
   }
 
-  public HideseekClient client() {
-    return HideseekClient.builder(properties()).topics(topics()).timeout(timeout()).connect();
+  public HideseekClient.Builder client() {
+    return HideseekClient.builder(properties()).topics(topics()).timeout(timeout());
   }
 
   public Processor.Builder processor() {

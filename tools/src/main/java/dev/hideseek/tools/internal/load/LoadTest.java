@@ -67,7 +67,8 @@ public final class LoadTest {
       producer =
           connection.clients().writer(cluster.topic(topics.queries()), lingerMillis, Map.of());
     }
-    try (OutcomeTail tail = new OutcomeTail(connection, topics)) {
+    try (OutcomeTail tail =
+        new OutcomeTail(connection, List.of(topics.results(), topics.deadLetters()))) {
       // Both clients connect before the clock starts.
       producer.partitionsFor(topics.queries());
       tail.poll(Duration.ofMillis(100));
@@ -104,7 +105,7 @@ public final class LoadTest {
       for (ConsumerRecord<byte[], ByteBuffer> outcome : outcomes) {
         Tag tag = Tag.of(outcome.headers());
         if (tag != null && tag.run() == run && tag.number() >= 0 && tag.number() < attempted) {
-          measurements.add(tag, outcome, tail.isDeadLetter(outcome), now);
+          measurements.add(tag, outcome, outcome.topic().equals(topics.deadLetters()), now);
           activeAt = now;
         }
       }

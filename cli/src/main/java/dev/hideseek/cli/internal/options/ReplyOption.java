@@ -1,0 +1,30 @@
+package dev.hideseek.cli.internal.options;
+
+import dev.hideseek.cluster.internal.diagnosis.Diagnosis;
+import dev.hideseek.producer.HideseekClient;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Where a command that waits reads its answers. */
+public final class ReplyOption {
+  @Option(
+      names = "--reply-to",
+      paramLabel = "TOPIC",
+      order = 4,
+      description =
+          "Ask for replies on this topic, and read only that. It must match --reply-topics of serve. Default: read the results topic.")
+  private @Nullable String topic;
+
+  public HideseekClient connect(KafkaOptions kafka) {
+    HideseekClient.Builder client = kafka.client();
+    return (topic == null ? client : client.replyTopic(topic.strip())).connect();
+  }
+
+  public String whyNoAnswer(KafkaOptions kafka) {
+    return (topic == null
+            ? ""
+            : "Check that `serve --reply-topics` matches " + topic.strip() + ". ")
+        + Diagnosis.whyNoAnswer(kafka.connection(), kafka.topics())
+        + ". What was sent stays in Kafka";
+  }
+}

@@ -1,0 +1,102 @@
+package dev.hideseek.producer;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.hideseek.cluster.internal.Connection;
+import dev.hideseek.cluster.internal.TopicFacts;
+import dev.hideseek.schemas.Source;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import org.apache.kafka.clients.producer.Callback;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** The client's producer, whose calls block no longer than each caller allows. */
+final class QuerySender {
+  /** A query leaves at once. Those that come while a request is under way still share a batch. */
+  private static final int LINGER_MILLIS = 0;
+
+  /**
+   * A producer has one limit on its wait for metadata or for room in its buffer, but each ask has a
+   * timeout of its own. So the limit is short, and a send is repeated.
+   */
+  private static final int BLOCK_MILLIS = 20;
+
+  private final Connection connection;
+  private final Duration maxBlock;
+  private final Producer<byte[], byte[]> producer;
+
+  QuerySender(Connection connection, TopicFacts queries) {
+    this.connection = connection;
+    maxBlock =
+        Duration.ofMillis(connection.number("max.block.ms", connection.timeout().toMillis()));
+    producer =
+        connection.clients().writer(queries, LINGER_MILLIS, Map.of("max.block.ms", BLOCK_MILLIS));
+  }
+
+  CompletableFuture<Source> send(ProducerRecord<byte[], byte[]> record) {
+    return send(record, Deadline.after(maxBlock));
+  }
+
+  /** Blocks until the producer takes the record, or the client's timeout or the deadline ends. */
+  CompletableFuture<Source> send(ProducerRecord<byte[], byte[]> record, Deadline deadline) {
+    Deadline blocking = Deadline.after(maxBlock);
+    while (true) {
+      Attempt attempt = new Attempt();
+      try {
+        Future<RecordMetadata> unused = producer.send(record, attempt);
+      } catch (KafkaException | IllegalStateException e) {
+        return CompletableFuture.failedFuture(connection.explain(e));
+      }
+      if (!attempt.wasBlocked || blocking.hasPassed() || deadline.hasPassed()) {
+        return attempt.written;
+      }
+    }
+  }
+
+  void flush() {
+    producer.flush();
+  }
+
+  /**
+   * Writes what is buffered. Kafka's own close overruns its limit by a whole request time-out when
+   * a broker is frozen, so it runs on a thread that the caller can leave behind.
+   */
+  void close(Deadline deadline) throws InterruptedException {
+    // The last tenth of the time is for failing the sends that are left.
+    Duration forWriting = Duration.ofNanos(deadline.nanosLeft() / 10 * 9);
+    Thread closer = new Thread(() -> producer.close(forWriting), "hideseek-client-close");
+    closer.setDaemon(true);
+    closer.start();
+    // A caller's callback may close the client from the producer's thread, which must go on.
+    if (!Thread.currentThread().getName().startsWith(KafkaProducer.NETWORK_THREAD_PREFIX)) {
+      NANOSECONDS.timedJoin(closer, deadline.nanosLeft());
+    }
+  }
+
+  private final class Attempt implements Callback {
+    private final Thread caller = Thread.currentThread();
+    private final CompletableFuture<Source> written = new CompletableFuture<>();
+
+    /** A record that the producer did not take in time fails on the caller's own thread. */
+    private boolean wasBlocked;
+
+    @Override
+    public void onCompletion(RecordMetadata place, @Nullable Exception error) {
+      if (error == null) {
+        written.complete(
+            new Source(place.topic(), place.partition(), place.offset(), place.timestamp()));
+      } else {
+        wasBlocked = error instanceof TimeoutException && caller.equals(Thread.currentThread());
+        written.completeExceptionally(connection.explain(error));
+      }
+    }
+  }
+}
