@@ -49,6 +49,11 @@ class LoadFlagsTest {
           --baseline FILE                                              | is not a report
           --baseline FILE.gone                                         | cannot read the --baseline
           --baseline FILE --html FILE                                  | overwrite the --baseline
+          --max-regression 20                                          | --max-regression needs --baseline
+          --max-regression -1                                          | --max-regression is -1
+          --max-recovery 5s --stages 5s:1000                           | --max-recovery needs --stages
+          --key-field user                                             | --key-field needs --payload-file
+          --payload-file FILE --key-field n --keys 5                   | --keys or --key-field
           --json - --html -                                            | --json and --html
           """,
       quoteCharacter = '`')

@@ -3,6 +3,7 @@ package dev.hideseek.cli.internal.commands;
 import dev.hideseek.cli.internal.io.ReportFile;
 import dev.hideseek.cli.internal.options.BaseCommand;
 import dev.hideseek.cli.internal.options.Excludes;
+import dev.hideseek.cli.internal.options.GateOptions;
 import dev.hideseek.cli.internal.options.KafkaOptions;
 import dev.hideseek.cli.internal.options.Ranges;
 import dev.hideseek.cli.internal.options.ScheduleOptions;
@@ -26,7 +27,6 @@ import dev.hideseek.tools.internal.load.Traffic;
 import dev.hideseek.tools.internal.load.report.Baseline;
 import dev.hideseek.tools.internal.load.report.HtmlReport;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -104,12 +104,13 @@ public final class LoadCommand extends BaseCommand {
   private @Nullable Path html;
 
   @Option(
-      names = "--baseline",
-      paramLabel = "FILE",
-      order = 46,
-      description = "Show this run beside an earlier --json report.")
-  private @Nullable Path baselineFile;
+      names = "--allow-duplicates",
+      order = 49,
+      description =
+          "Count and check repeated outcomes, but take them for no fault: for at-least-once.")
+  private boolean allowDuplicates;
 
+  @Mixin private GateOptions gates;
   @Mixin private KafkaOptions kafka;
   @Spec private CommandSpec command;
 
@@ -118,14 +119,16 @@ public final class LoadCommand extends BaseCommand {
     ReportFile jsonFile = new ReportFile(json);
     ReportFile htmlFile = new ReportFile(html);
     refuseOverwriting(jsonFile, htmlFile);
-    Baseline baseline = baselineFile == null ? null : read(baselineFile);
+    Baseline baseline = gates.readBaseline();
     int mostRate = mostRate();
     int firstRate = schedule.firstRate(mostRate);
-    LoadPlan plan = plan(firstRate, mostRate);
+    LoadPlan plan = plan(firstRate, mostRate, baseline);
     Connection connection = local ? startLocal() : kafka.connection();
     try (Interruption holdsBackTheExit = new Interruption()) {
       LoadReport report =
-          findMax ? search(connection, plan, firstRate, mostRate) : runOnce(connection, plan);
+          gates.judge(
+              findMax ? search(connection, plan, firstRate, mostRate) : runOnce(connection, plan),
+              baseline);
       LoadSummary.print(report, baseline);
       jsonFile.writeJson(report);
       htmlFile.write(HtmlReport.render(report, baseline));
@@ -174,7 +177,8 @@ public final class LoadCommand extends BaseCommand {
         : Integer.MAX_VALUE;
   }
 
-  private LoadPlan plan(int firstRate, int mostRate) throws IOException {
+  private LoadPlan plan(int firstRate, int mostRate, @Nullable Baseline baseline)
+      throws IOException {
     if (findMax && (maxP99 == null || firstRate == LoadPlan.NO_LIMIT)) {
       throw CommandFailure.usage(
           "--find-max needs --max-p99, and a --throughput other than -1 to start from");
@@ -183,7 +187,7 @@ public final class LoadCommand extends BaseCommand {
       throw CommandFailure.usage(
           "--throughput is " + firstRate + ", above the --max-throughput of " + mostRate);
     }
-    for (String flag : List.of("--variant", "--path-format", "--encoding")) {
+    for (String flag : List.of("--variant", "--path-format", "--encoding", "--key-field")) {
       if (isGiven(flag) && traffic.payloadFile() == null) {
         throw CommandFailure.usage(flag + " needs --payload-file");
       }
@@ -194,11 +198,13 @@ public final class LoadCommand extends BaseCommand {
     settings.put("timeout", Words.duration(kafka.timeout()));
     Traffic what = traffic.traffic(settings);
     settings.put("maxP99", maxP99 == null ? null : Words.duration(maxP99));
+    gates.check(when, baseline, settings);
+    settings.put("allowDuplicates", allowDuplicates);
     settings.put("findMax", findMax);
     settings.put("maxThroughput", findMax ? maxThroughput : null);
     settings.put("local", local);
     settings.values().removeIf(Objects::isNull);
-    return new LoadPlan(what, when, warmup, maxP99, settings);
+    return new LoadPlan(what, when, warmup, maxP99, allowDuplicates, settings);
   }
 
   /** {@code --json} may replace the baseline, as that is read first and is a report too. */
@@ -207,25 +213,13 @@ public final class LoadCommand extends BaseCommand {
     if (jsonFile.isAt(html)) {
       throw CommandFailure.usage("--json and --html are both " + html + "; give each its own file");
     }
-    if (htmlFile.isAt(baselineFile)) {
-      throw CommandFailure.usage("--html would overwrite the --baseline " + baselineFile);
+    if (htmlFile.isAt(gates.baselineFile())) {
+      throw CommandFailure.usage("--html would overwrite the --baseline " + gates.baselineFile());
     }
     if (payload != null
         && Files.isRegularFile(payload)
         && (jsonFile.isAt(payload) || htmlFile.isAt(payload))) {
       throw CommandFailure.usage("a report would overwrite the --payload-file " + payload);
-    }
-  }
-
-  private static Baseline read(Path file) {
-    try (InputStream json = Files.newInputStream(file)) {
-      Baseline baseline = Baseline.read(json);
-      if (baseline == null) {
-        throw CommandFailure.usage("--baseline " + file + " is not a report of `load --json`");
-      }
-      return baseline;
-    } catch (IOException e) {
-      throw CommandFailure.ofFile("read", "the --baseline " + file, e);
     }
   }
 

@@ -56,9 +56,18 @@ public final class TrafficOptions {
   private double keySkew;
 
   @Option(
+      names = "--key-field",
+      paramLabel = "NAME",
+      order = 15,
+      description =
+          "In place of --keys: the payload file's column or JSON field that holds the key.")
+  @Excludes({"--keys", "--key-skew"})
+  private @Nullable String keyField;
+
+  @Option(
       names = "--seed",
       paramLabel = "NUMBER",
-      order = 15,
+      order = 16,
       description = "The same seed sends the same queries. Default: 1.")
   private long seed = 1;
 
@@ -80,10 +89,10 @@ public final class TrafficOptions {
     Traffic traffic =
         payloadFile == null ? builtIn(settings) : read(payloadFile.toString(), settings);
     settings.put("badPercent", badPercent);
-    settings.put("keys", keys);
+    settings.put("keys", Math.max(keys, traffic.keys()));
     settings.put("keySkew", keySkew);
     settings.put("seed", seed);
-    return traffic.withBadPercent(badPercent).withKeys(keys, keySkew);
+    return (keys == 0 ? traffic : traffic.withKeys(keys, keySkew)).withBadPercent(badPercent);
   }
 
   private Traffic builtIn(Map<String, Object> settings) {
@@ -96,10 +105,17 @@ public final class TrafficOptions {
     settings.put("payloadFile", file);
     settings.put("variant", defaults.variant().label());
     settings.put("pathFormat", defaults.pathFormat().label());
-    try (QueryInput input = files.open(file, defaults, false)) {
+    try (QueryInput input = files.open(file, defaults, false, keyField)) {
       Payload payload = Payload.read(input, input::report);
       if (payload.size() == 0) {
         throw CommandFailure.usage("--payload-file " + file + " has no valid query");
+      }
+      if (keyField != null) {
+        if (payload.keys() == 0) {
+          throw CommandFailure.usage(
+              "no query of " + file + " has a value in the --key-field " + keyField);
+        }
+        settings.put("keyField", keyField);
       }
       return Traffic.of(file, payload, seed);
     }

@@ -134,7 +134,7 @@ final class Generator implements Runnable {
 
   private void send(int stage, long number, long due) {
     ProducerRecord<byte[], byte[]> record =
-        new ProducerRecord<>(topic, Traffic.keyBytes(traffic.key(number)), traffic.value(number));
+        new ProducerRecord<>(topic, traffic.keyBytes(number), traffic.value(number));
     record.headers().add(new Tag(run, number, due).toHeader());
     attempted = number + 1;
     try {

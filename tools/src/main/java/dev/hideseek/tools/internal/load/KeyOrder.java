@@ -7,7 +7,7 @@ package dev.hideseek.tools.internal.load;
 final class KeyOrder {
   static final long IN_ORDER = -1;
 
-  private static final int MOST_SLOTS = 1 << 20;
+  static final int MOST_SLOTS = 1 << 20;
 
   private final long[] owners;
   private final long[] highest;

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a load test sends, when it sends it, and what it demands.
  *
+ * @param allowDuplicates whether a repeated outcome is no fault; it is still counted and checked
  * @param settings the user's own words for this plan, which the report repeats
  */
 public record LoadPlan(
@@ -14,12 +15,13 @@ public record LoadPlan(
     Schedule schedule,
     Duration warmup,
     @Nullable Duration maxP99,
+    boolean allowDuplicates,
     Map<String, Object> settings) {
   public static final long NO_LIMIT = Schedule.NO_LIMIT;
 
   /** Returns a plan with no warm-up and no latency limit. */
   public static LoadPlan of(Traffic traffic, Schedule schedule) {
-    return new LoadPlan(traffic, schedule, Duration.ZERO, null, Map.of());
+    return new LoadPlan(traffic, schedule, Duration.ZERO, null, false, Map.of());
   }
 
   public static LoadPlan constantRate(Workload workload, long throughput, Duration duration) {
@@ -27,14 +29,11 @@ public record LoadPlan(
   }
 
   public LoadPlan withWarmup(Duration warmup) {
-    return new LoadPlan(traffic, schedule, warmup, maxP99, settings);
-  }
-
-  public LoadPlan withMaxP99(Duration maxP99) {
-    return new LoadPlan(traffic, schedule, warmup, maxP99, settings);
+    return new LoadPlan(traffic, schedule, warmup, maxP99, allowDuplicates, settings);
   }
 
   public LoadPlan atThroughput(long throughput) {
-    return new LoadPlan(traffic, schedule.atRate(throughput), warmup, maxP99, settings);
+    return new LoadPlan(
+        traffic, schedule.atRate(throughput), warmup, maxP99, allowDuplicates, settings);
   }
 }

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rejected bad records that came back as dead letters
  * @param inFlight queries that had no outcome yet when the run was interrupted
+ * @param missed the figures that missed a limit: {@link #P99}, {@link #THROUGHPUT}, {@link
+ *     #RECOVERY}
  * @param findings in words, why the verdict is not a pass, and what else a reader should know
  * @param steps the runs of a search for the highest rate, if there was one
  */
@@ -20,6 +22,7 @@ public record LoadReport(
     long seed,
     int keys,
     double warmupSeconds,
+    boolean allowDuplicates,
     long sent,
     long unsent,
     long answered,
@@ -32,6 +35,7 @@ public record LoadReport(
     long targetThroughput,
     double throughput,
     Latency latencyMillis,
+    List<String> missed,
     List<String> findings,
     List<Stage> stages,
     List<Recovery> recoveries,
@@ -43,6 +47,10 @@ public record LoadReport(
   public static final String TOO_SLOW = "too-slow";
   public static final String GENERATOR_LIMITED = "generator-limited";
   public static final String INTERRUPTED = "interrupted";
+
+  public static final String P99 = "p99";
+  public static final String THROUGHPUT = "throughput";
+  public static final String RECOVERY = "recovery";
 
   public record Latency(double p50, double p99, double p999, double max) {}
 
@@ -90,6 +98,19 @@ public record LoadReport(
 
   /** Returns this report as the result of a search, with the search's conclusion as a finding. */
   LoadReport withSearch(List<Step> steps, String conclusion) {
+    return with(verdict, missed, conclusion, steps);
+  }
+
+  /** Returns this report with a figure that missed its limit. A graver verdict stands. */
+  public LoadReport missing(String figure, String finding) {
+    return with(
+        verdict.equals(PASS) ? TOO_SLOW : verdict,
+        Stream.concat(missed.stream(), Stream.of(figure)).distinct().toList(),
+        finding,
+        steps);
+  }
+
+  private LoadReport with(String verdict, List<String> missed, String finding, List<Step> steps) {
     return new LoadReport(
         verdict,
         run,
@@ -97,6 +118,7 @@ public record LoadReport(
         seed,
         keys,
         warmupSeconds,
+        allowDuplicates,
         sent,
         unsent,
         answered,
@@ -109,7 +131,8 @@ public record LoadReport(
         targetThroughput,
         throughput,
         latencyMillis,
-        Stream.concat(findings.stream(), Stream.of(conclusion)).toList(),
+        missed,
+        Stream.concat(findings.stream(), Stream.of(finding)).toList(),
         stages,
         recoveries,
         seconds,

@@ -35,7 +35,7 @@ final class Measurements {
     this.plan = plan;
     this.generator = generator;
     schedule = plan.schedule();
-    scorecard = new Scorecard(plan.traffic());
+    scorecard = new Scorecard(plan.traffic(), plan.allowDuplicates());
     latencies = new Latencies(plan);
     peaks = Peak.allOf(schedule);
   }
@@ -73,42 +73,54 @@ final class Measurements {
       findings.add(Words.count(lost, "query", "queries") + " got no outcome");
     }
     findings.addAll(causes);
-    String speed = judgeSpeed(findings);
+    Double limitedRate = generator.limitedRate();
+    if (limitedRate != null && generator.failure() == null) {
+      findings.add(
+          "the generator could send only "
+              + Words.count(limitedRate)
+              + " queries a second; its own delay is in the latencies");
+    }
     if (latencies.endedInWarmup() && scorecard.answered() > 0) {
       findings.add(
           (lost > 0 ? "nothing after the warm-up was answered" : "the run ended within its warm-up")
               + ", so the figures cover the warm-up");
     }
-    boolean fault =
-        generator.failure() != null
-            || lost + scorecard.duplicates() + scorecard.wrong() + scorecard.outOfOrder() > 0;
+    boolean fault = generator.failure() != null || lost > 0 || scorecard.hasFault();
+    String speed = limitedRate == null ? LoadReport.PASS : LoadReport.GENERATOR_LIMITED;
     long measuredFrom = latencies.endedInWarmup() ? 0 : plan.warmup().toNanos();
     long measured = scorecard.answered() - (latencies.endedInWarmup() ? 0 : answeredInWarmup);
-    return new LoadReport(
-        interrupted ? LoadReport.INTERRUPTED : fault ? LoadReport.FAULT : speed,
-        run,
-        plan.traffic().name(),
-        plan.traffic().seed(),
-        plan.traffic().keys(),
-        plan.warmup().toMillis() / 1e3,
-        generator.sent(),
-        generator.unsent(),
-        scorecard.answered(),
-        scorecard.rejected(),
-        interrupted ? waiting() : 0,
-        lost,
-        scorecard.duplicates(),
-        scorecard.wrong(),
-        scorecard.outOfOrder(),
-        schedule.meanRate(measuredFrom, nowNanos),
-        Math.rint(measured * 1e10 / Math.max(1, measuredUntil() - measuredFrom)) / 10,
-        latencies.ofRun(),
-        findings,
-        stages(),
-        peaks.stream().filter(Peak::hasEnded).map(Peak::recovery).toList(),
-        timeline.entries(),
-        latencies.curve(),
-        List.of());
+    LoadReport report =
+        new LoadReport(
+            interrupted ? LoadReport.INTERRUPTED : fault ? LoadReport.FAULT : speed,
+            run,
+            plan.traffic().name(),
+            plan.traffic().seed(),
+            plan.traffic().keys(),
+            plan.warmup().toMillis() / 1e3,
+            plan.allowDuplicates(),
+            generator.sent(),
+            generator.unsent(),
+            scorecard.answered(),
+            scorecard.rejected(),
+            interrupted ? waiting() : 0,
+            lost,
+            scorecard.duplicates(),
+            scorecard.wrong(),
+            scorecard.outOfOrder(),
+            schedule.meanRate(measuredFrom, nowNanos),
+            Math.rint(measured * 1e10 / Math.max(1, measuredUntil() - measuredFrom)) / 10,
+            latencies.ofRun(),
+            List.of(),
+            findings,
+            stages(),
+            peaks.stream().filter(Peak::hasEnded).map(Peak::recovery).toList(),
+            timeline.entries(),
+            latencies.curve(),
+            List.of());
+    Duration maxP99 = plan.maxP99();
+    return maxP99 != null && report.latencyMillis().p99() > maxP99.toNanos() / 1e6
+        ? report.missing(LoadReport.P99, "p99 is over the limit of " + maxP99.toMillis() + " ms")
+        : report;
   }
 
   /** A last stage that sends little or nothing counts for the achieved rate as for the target. */
@@ -116,25 +128,6 @@ final class Measurements {
     return schedule.isStaged()
         ? Math.max(lastAnswerNanos, Math.min(nowNanos, schedule.endNanos()))
         : lastAnswerNanos;
-  }
-
-  /** Returns the verdict of a run with no fault, and adds the reasons to the findings. */
-  private String judgeSpeed(List<String> findings) {
-    String verdict = LoadReport.PASS;
-    Duration maxP99 = plan.maxP99();
-    if (maxP99 != null && latencies.ofRun().p99() > maxP99.toNanos() / 1e6) {
-      verdict = LoadReport.TOO_SLOW;
-      findings.add("p99 is over the limit of " + maxP99.toMillis() + " ms");
-    }
-    Double limitedRate = generator.limitedRate();
-    if (limitedRate != null && generator.failure() == null) {
-      verdict = LoadReport.GENERATOR_LIMITED;
-      findings.add(
-          "the generator could send only "
-              + Words.count(limitedRate)
-              + " queries a second; its own delay is in the latencies");
-    }
-    return verdict;
   }
 
   private LoadReport.Second endSecond() {

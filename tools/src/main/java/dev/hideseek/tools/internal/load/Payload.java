@@ -1,5 +1,7 @@
 package dev.hideseek.tools.internal.load;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.hideseek.schemas.PathFormat;
 import dev.hideseek.schemas.Query;
 import dev.hideseek.schemas.Variant;
@@ -15,7 +17,10 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The queries of a file, in turn and over and over. They are copied to temporary files that are
@@ -26,6 +31,9 @@ public final class Payload {
   /** A row has n, k, the variant, the path format, and its id's start and length among the ids. */
   private static final int ROW_BYTES = 16;
 
+  /** A key's row has its number, and its start and length among the ids. */
+  private static final int KEY_ROW_BYTES = 12;
+
   private static final short NO_ID = -1;
   private static final long MOST_BYTES = 2_000_000_000;
   private static final Variant[] VARIANTS = Variant.values();
@@ -33,32 +41,58 @@ public final class Payload {
 
   private final ByteBuffer rows;
   private final ByteBuffer ids;
+  private final ByteBuffer keyRows;
+  private final int keys;
 
-  private Payload(ByteBuffer rows, ByteBuffer ids) {
+  private Payload(ByteBuffer rows, ByteBuffer ids, ByteBuffer keyRows, int keys) {
     this.rows = rows;
     this.ids = ids;
+    this.keyRows = keyRows;
+    this.keys = keys;
   }
 
   /** Reads all entries. One that is no valid query goes to {@code skipped}, with its line. */
   public static Payload read(Entries entries, BiConsumer<Long, String> skipped) throws IOException {
+    Map<String, Integer> keyNumbers = new HashMap<>();
     try (Spool rows = new Spool();
-        Spool ids = new Spool()) {
+        Spool ids = new Spool();
+        Spool keyRows = new Spool()) {
       for (Entry entry; (entry = entries.next()) != null; ) {
         if (entry.decoded() instanceof Decoded.Valid valid) {
           write(valid.query(), rows.out, ids.out);
+          writeKey(entry.key(), keyNumbers, keyRows.out, ids.out);
         } else if (entry.decoded() instanceof Decoded.Invalid invalid) {
           skipped.accept(entry.line(), invalid.message());
         }
         if (Math.max(rows.out.size(), ids.out.size()) > MOST_BYTES) {
-          throw new IOException("a payload may hold 125 million queries and 2 GB of ids");
+          throw new IOException("a payload may hold 125 million queries and 2 GB of ids and keys");
         }
       }
-      return new Payload(rows.map(), ids.map());
+      return new Payload(rows.map(), ids.map(), keyRows.map(), keyNumbers.size());
     }
   }
 
   public int size() {
     return rows.capacity() / ROW_BYTES;
+  }
+
+  /** Returns how many distinct keys there are, counting as far as their order can be checked. */
+  public int keys() {
+    return keys;
+  }
+
+  int keyNumber(long number) {
+    return keyRows.getInt((int) (number % size()) * KEY_ROW_BYTES);
+  }
+
+  byte @Nullable [] key(long number) {
+    int row = (int) (number % size()) * KEY_ROW_BYTES;
+    if (keyRows.getInt(row) == Traffic.NO_KEY) {
+      return null;
+    }
+    byte[] key = new byte[keyRows.getInt(row + 8)];
+    ids.get(keyRows.getInt(row + 4), key);
+    return key;
   }
 
   Query query(long number) {
@@ -88,6 +122,27 @@ public final class Payload {
     if (id != null) {
       ids.writeChars(id);
     }
+  }
+
+  private static void writeKey(
+      @Nullable String key,
+      Map<String, Integer> numbers,
+      DataOutputStream rows,
+      DataOutputStream ids)
+      throws IOException {
+    byte[] bytes = key == null ? new byte[0] : key.getBytes(UTF_8);
+    rows.writeInt(key == null ? Traffic.NO_KEY : numberOf(key, numbers));
+    rows.writeInt(ids.size());
+    rows.writeInt(bytes.length);
+    ids.write(bytes);
+  }
+
+  /** Numbers the keys as they come. Past a million, a key's hash serves, to bound the heap. */
+  private static int numberOf(String key, Map<String, Integer> numbers) {
+    if (numbers.size() < KeyOrder.MOST_SLOTS) {
+      numbers.putIfAbsent(key, numbers.size());
+    }
+    return numbers.getOrDefault(key, (key.hashCode() >>> 1) | KeyOrder.MOST_SLOTS);
   }
 
   /** A temporary file whose mapping outlives it. */

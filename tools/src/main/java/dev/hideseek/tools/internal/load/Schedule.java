@@ -95,6 +95,10 @@ public final class Schedule {
     return endNumber(spans.size() - 1);
   }
 
+  public boolean hasPeak() {
+    return !Peak.allOf(this).isEmpty();
+  }
+
   boolean isPaced() {
     return firstRate != NO_LIMIT;
   }

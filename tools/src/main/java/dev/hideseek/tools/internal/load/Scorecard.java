@@ -1,5 +1,8 @@
 package dev.hideseek.tools.internal.load;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.hideseek.schemas.Source;
 import dev.hideseek.schemas.internal.DeadLetter;
 import dev.hideseek.schemas.internal.JsonErrors;
@@ -20,6 +23,7 @@ final class Scorecard {
   private static final int OFFENDERS_NAMED = 10;
 
   private final Traffic traffic;
+  private final boolean allowDuplicates;
   private final OutcomeReader reader = new OutcomeReader();
   private final AnswerChecker checker = new AnswerChecker();
   private final KeyOrder order;
@@ -30,7 +34,8 @@ final class Scorecard {
   private long wrong;
   private long outOfOrder;
 
-  Scorecard(Traffic traffic) {
+  Scorecard(Traffic traffic, boolean allowDuplicates) {
+    this.allowDuplicates = allowDuplicates;
     this.traffic = traffic;
     order = new KeyOrder(traffic.keys());
   }
@@ -39,14 +44,13 @@ final class Scorecard {
   boolean add(long number, ConsumerRecord<byte[], ByteBuffer> outcome, boolean deadLetter) {
     boolean first = withOutcome.add(number);
     BadRecord bad = traffic.badRecord(number);
-    int key = traffic.key(number);
     String fault;
     if (deadLetter) {
-      fault = deadLetterFault(bad, key, outcome);
+      fault = deadLetterFault(bad, number, outcome);
     } else if (bad != null) {
       fault = "a bad record got a result in place of the dead letter " + bad.code();
     } else {
-      fault = checkResult(number, key, outcome, first);
+      fault = checkResult(number, outcome, first);
     }
     if (fault != null) {
       wrong++;
@@ -54,11 +58,17 @@ final class Scorecard {
     }
     if (!first) {
       duplicates++;
-      name("duplicate", outcome, "query " + number + " was answered before");
+      if (!allowDuplicates) {
+        name("duplicate", outcome, "query " + number + " was answered before");
+      }
     } else if (deadLetter && bad != null) {
       rejected++;
     }
     return first;
+  }
+
+  boolean hasFault() {
+    return wrong + outOfOrder > 0 || (duplicates > 0 && !allowDuplicates);
   }
 
   NumberSet withOutcome() {
@@ -92,14 +102,16 @@ final class Scorecard {
 
   /** Returns what is wrong with the result, and counts it if it is out of order. */
   private @Nullable String checkResult(
-      long number, int key, ConsumerRecord<byte[], ByteBuffer> outcome, boolean first) {
+      long number, ConsumerRecord<byte[], ByteBuffer> outcome, boolean first) {
     try {
       ResultEvent event = reader.readEvent(outcome.value());
+      int key = traffic.key(number);
+      // A repeat may come at any time: only the first outcome of each query keeps its order.
       if (first && key != Traffic.NO_KEY) {
         checkOrder(number, key, event.result().source(), outcome);
       }
       String fault = checker.fault(traffic.query(number), event);
-      return fault != null ? fault : keyFault(key, outcome);
+      return fault != null ? fault : keyFault(number, outcome);
     } catch (IOException e) {
       return JsonErrors.reason(e);
     }
@@ -114,12 +126,17 @@ final class Scorecard {
       name(
           "out of order",
           result,
-          "query " + number + " of key " + key + " was answered after query " + overtaker);
+          "query "
+              + number
+              + " of key "
+              + Text.quote(new String(requireNonNull(traffic.keyBytes(number)), UTF_8))
+              + " was answered after query "
+              + overtaker);
     }
   }
 
-  private static @Nullable String deadLetterFault(
-      @Nullable BadRecord bad, int key, ConsumerRecord<byte[], ByteBuffer> outcome) {
+  private @Nullable String deadLetterFault(
+      @Nullable BadRecord bad, long number, ConsumerRecord<byte[], ByteBuffer> outcome) {
     DeadLetter letter = DeadLetter.of(outcome);
     if (bad == null) {
       return "it became a dead letter: " + Text.escape(letter.message());
@@ -131,12 +148,12 @@ final class Scorecard {
       return null;
     }
     return ByteBuffer.wrap(bad.value()).equals(outcome.value())
-        ? keyFault(key, outcome)
+        ? keyFault(number, outcome)
         : "its value is not the bad record's";
   }
 
-  private static @Nullable String keyFault(int key, ConsumerRecord<byte[], ?> outcome) {
-    return Arrays.equals(outcome.key(), Traffic.keyBytes(key))
+  private @Nullable String keyFault(long number, ConsumerRecord<byte[], ?> outcome) {
+    return Arrays.equals(outcome.key(), traffic.keyBytes(number))
         ? null
         : "its key is not the query's";
   }

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param queries gives the valid queries by their own count, which leaves out the bad records
  * @param keys how many distinct keys; 0 for none
  * @param keySkew the exponent of Zipf's law; 0 to take the keys in turn
+ * @param keysFrom a payload whose queries have keys of their own
  */
 public record Traffic(
     String name,
@@ -22,23 +23,26 @@ public record Traffic(
     long seed,
     double badPercent,
     int keys,
-    double keySkew) {
+    double keySkew,
+    @Nullable Payload keysFrom) {
   static final int NO_KEY = -1;
 
   public static Traffic of(Workload workload, long seed) {
-    return new Traffic(workload.toString(), number -> workload.query(seed, number), seed, 0, 0, 0);
+    return new Traffic(
+        workload.toString(), number -> workload.query(seed, number), seed, 0, 0, 0, null);
   }
 
   public static Traffic of(String name, Payload payload, long seed) {
-    return new Traffic(name, payload::query, seed, 0, 0, 0);
+    return new Traffic(
+        name, payload::query, seed, 0, payload.keys(), 0, payload.keys() > 0 ? payload : null);
   }
 
   public Traffic withBadPercent(double badPercent) {
-    return new Traffic(name, queries, seed, badPercent, keys, keySkew);
+    return new Traffic(name, queries, seed, badPercent, keys, keySkew, keysFrom);
   }
 
   public Traffic withKeys(int keys, double keySkew) {
-    return new Traffic(name, queries, seed, badPercent, keys, keySkew);
+    return new Traffic(name, queries, seed, badPercent, keys, keySkew, null);
   }
 
   /** Returns null if this record is a valid query. The bad ones are spread evenly. */
@@ -61,6 +65,9 @@ public record Traffic(
     if (keys == 0) {
       return NO_KEY;
     }
+    if (keysFrom != null) {
+      return keysFrom.keyNumber(number - badBefore(number));
+    }
     if (keySkew == 0) {
       // Counting only valid queries keeps a key from getting nothing but bad records.
       return (int) ((number - (badPercent < 100 ? badBefore(number) : 0)) % keys);
@@ -70,7 +77,11 @@ public record Traffic(
         keys, keySkew, new SplittableRandom(new SplittableRandom(~seed).nextLong() + number));
   }
 
-  static byte @Nullable [] keyBytes(int key) {
+  byte @Nullable [] keyBytes(long number) {
+    if (keysFrom != null) {
+      return keysFrom.key(number - badBefore(number));
+    }
+    int key = key(number);
     return key == NO_KEY ? null : Integer.toString(key).getBytes(UTF_8);
   }
 

@@ -27,6 +27,8 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.IsolationLevel;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class LoadTestTest extends ToolFixture {
   @Test
@@ -92,6 +94,26 @@ class LoadTestTest extends ToolFixture {
             "its error code is \"malformed\", not \"too-large\"",
             "its value is not the bad record's",
             "a bad record got a result in place of the dead letter missing-field");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, pass", "1, fault"})
+  void allowedRepeatsAreCountedAndCheckedButKeepNoOrder(int error, String verdict) {
+    Traffic oneKey = Traffic.of(Workload.SHORT, 1).withKeys(1, 0);
+    CompletableFuture<LoadReport> running =
+        start(
+            new LoadPlan(oneKey, Schedule.forCount(1_000, 3), Duration.ZERO, null, true, Map.of()));
+    List<ConsumerRecord<byte[], byte[]>> queries = awaitQueries(3);
+    pipeline.send(
+        List.of(
+            answer(queries.get(0), 0),
+            answer(queries.get(1), 0),
+            answer(queries.get(0), error),
+            answer(queries.get(2), 0)));
+    assertThat(running.join())
+        .extracting(
+            LoadReport::verdict, LoadReport::duplicates, LoadReport::wrong, LoadReport::outOfOrder)
+        .containsExactly(verdict, 1L, (long) error, 0L);
   }
 
   @Test
@@ -167,11 +189,10 @@ class LoadTestTest extends ToolFixture {
   @Test
   void aMissedLimitAndAnImpossibleRateAreToldApart() {
     startProcessor();
-    assertThat(run(plan(Workload.SHORT, 1, 1).withMaxP99(Duration.ZERO), Wait.LIMIT).verdict())
+    assertThat(run(tooStrict(plan(Workload.SHORT, 1, 1)), Wait.LIMIT).verdict())
         .isEqualTo("too-slow");
     LoadPlan impossible =
-        LoadPlan.constantRate(Workload.COMPACT, 2_000_000_000, Duration.ofMillis(100))
-            .withMaxP99(Duration.ZERO);
+        tooStrict(LoadPlan.constantRate(Workload.COMPACT, 2_000_000_000, Duration.ofMillis(100)));
     assertThat(run(impossible, Wait.LIMIT).verdict()).isEqualTo("generator-limited");
   }
 
@@ -208,6 +229,11 @@ class LoadTestTest extends ToolFixture {
 
   private static LoadPlan plan(Workload workload, long rate, int records) {
     return LoadPlan.of(Traffic.of(workload, 1).withKeys(3, 0), Schedule.forCount(rate, records));
+  }
+
+  private static LoadPlan tooStrict(LoadPlan plan) {
+    return new LoadPlan(
+        plan.traffic(), plan.schedule(), Duration.ZERO, Duration.ZERO, false, Map.of());
   }
 
   private CompletableFuture<LoadReport> start(LoadPlan plan) {

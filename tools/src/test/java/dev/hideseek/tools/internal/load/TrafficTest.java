@@ -1,5 +1,6 @@
 package dev.hideseek.tools.internal.load;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -74,6 +75,25 @@ class TrafficTest {
     assertThat(valid.stream().map(traffic::query))
         .containsExactlyElementsOf(Stream.concat(queries.stream(), queries.stream()).toList());
     assertThat(valid.stream().map(traffic::key)).containsExactly(0, 1, 0, 1, 0, 1, 0, 1);
+  }
+
+  @Test
+  void aPayloadsKeysStayWithTheirQueries() throws IOException {
+    Queue<Entry> entries = new ArrayDeque<>();
+    for (String key : new String[] {"수빈", null, "b", "수빈"}) {
+      entries.add(new Entry(1, new Decoded.Valid(Query.of(5, 17).withId("id")), key));
+    }
+    Traffic traffic =
+        Traffic.of("file", Payload.read(entries::poll, (line, why) -> {}), 1).withBadPercent(50);
+    List<Long> valid = List.of(0L, 2L, 4L, 6L, 8L);
+    assertThat(traffic.keys()).isEqualTo(2);
+    assertThat(valid.stream().map(traffic::key)).containsExactly(0, Traffic.NO_KEY, 1, 0, 0);
+    assertThat(
+            valid.stream()
+                .map(traffic::keyBytes)
+                .map(key -> key == null ? "none" : new String(key, UTF_8)))
+        .containsExactly("수빈", "none", "b", "수빈", "수빈");
+    assertThat(valid.stream().map(traffic::query)).containsOnly(Query.of(5, 17).withId("id"));
   }
 
   @Test

@@ -19,7 +19,7 @@ public record Count(String name, long value, boolean mustBeZero) {
     }
     counts.add(new Count("unsent", report.unsent(), true));
     counts.add(new Count("lost", report.lost(), true));
-    counts.add(new Count("duplicates", report.duplicates(), true));
+    counts.add(new Count("duplicates", report.duplicates(), !report.allowDuplicates()));
     counts.add(new Count("wrong", report.wrong(), true));
     if (report.keys() > 0) {
       counts.add(new Count("out of order", report.outOfOrder(), true));

@@ -53,16 +53,35 @@ public final class HtmlReport {
 
   private static List<Figure> speed(LoadReport report) {
     LoadReport.Latency latency = report.latencyMillis();
-    return List.of(
-        new Figure(
-            report.stages().isEmpty() ? "target rate" : "mean target rate",
-            Comparison.rate(report.targetThroughput()),
-            false),
-        new Figure("answers a second", Words.count(report.throughput()), false),
-        new Figure("p50", Table.latency(latency.p50()), false),
-        new Figure("p99", Table.latency(latency.p99()), false),
-        new Figure("p99.9", Table.latency(latency.p999()), false),
-        new Figure("max", Table.latency(latency.max()), false));
+    List<Figure> figures =
+        new ArrayList<>(
+            List.of(
+                new Figure(
+                    report.stages().isEmpty() ? "target rate" : "mean target rate",
+                    Comparison.rate(report.targetThroughput()),
+                    false),
+                new Figure(
+                    "answers a second",
+                    Words.count(report.throughput()),
+                    report.missed().contains(LoadReport.THROUGHPUT)),
+                new Figure("p50", Table.latency(latency.p50()), false),
+                new Figure(
+                    "p99", Table.latency(latency.p99()), report.missed().contains(LoadReport.P99)),
+                new Figure("p99.9", Table.latency(latency.p999()), false),
+                new Figure("max", Table.latency(latency.max()), false)));
+    report.recoveries().stream()
+        .max(
+            Comparator.comparing(
+                LoadReport.Recovery::clearedAfterSeconds,
+                Comparator.nullsLast(Comparator.naturalOrder())))
+        .map(
+            slowest ->
+                new Figure(
+                    "recovery",
+                    Table.cleared(slowest),
+                    report.missed().contains(LoadReport.RECOVERY)))
+        .ifPresent(figures::add);
+    return figures;
   }
 
   private static List<Figure> counts(LoadReport report) {

@@ -42,13 +42,12 @@ public record Table(String title, List<String> header, List<List<String>> rows) 
   private static Table recoveries(LoadReport report) {
     List<List<String>> rows = new ArrayList<>();
     for (LoadReport.Recovery recovery : report.recoveries()) {
-      Double cleared = recovery.clearedAfterSeconds();
       rows.add(
           List.of(
               Words.seconds(recovery.second()),
               Words.count(recovery.peakThroughput()),
               Words.count(recovery.maxBacklog()),
-              cleared == null ? "not cleared" : Words.seconds(cleared)));
+              cleared(recovery)));
     }
     return new Table(
         "The backlog after a peak",
@@ -69,6 +68,11 @@ public record Table(String title, List<String> header, List<List<String>> rows) 
                         latency(step.p99Millis()),
                         step.verdict()))
             .toList());
+  }
+
+  static String cleared(LoadReport.Recovery recovery) {
+    Double seconds = recovery.clearedAfterSeconds();
+    return seconds == null ? "not cleared" : Words.seconds(seconds);
   }
 
   /** A latency is 0 only where nothing was answered. */
