@@ -6,13 +6,13 @@ public enum ErrorCode {
   EMPTY("empty"),
   /** Past a limit of size or nesting. */
   TOO_LARGE("too-large"),
-  /** Not one UTF-8 JSON object. */
+  /** Neither one UTF-8 JSON object nor Avro that fits its schema. */
   MALFORMED("malformed"),
   /** No n or no k. */
   MISSING_FIELD("missing-field"),
   /** A wrong type, a fraction, an unknown path format or too long an id. */
   INVALID_FIELD("invalid-field"),
-  /** A whole number outside 0 to 100,000. */
+  /** A whole number off the variant's line: see {@link Variant#maxPosition()}. */
   OUT_OF_RANGE("out-of-range"),
   /** No such variant. */
   UNKNOWN_VARIANT("unknown-variant"),

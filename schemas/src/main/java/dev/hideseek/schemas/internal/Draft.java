@@ -23,7 +23,7 @@ public final class Draft {
   private @Nullable String key;
   private @Nullable String hint;
   private boolean tooDeep;
-  private @Nullable ErrorCode wrapperCodeInFirstRelease;
+  private @Nullable Draft change;
 
   public void clear() {
     n.clear();
@@ -37,7 +37,7 @@ public final class Draft {
     key = null;
     hint = null;
     tooDeep = false;
-    wrapperCodeInFirstRelease = null;
+    change = null;
   }
 
   public void set(Field field, String text) {
@@ -73,6 +73,15 @@ public final class Draft {
     tooDeep = true;
   }
 
+  /** Keeps what stands in "after" beside "before", which is the query only inside a CloudEvent. */
+  void setChange(Draft after) {
+    change = after;
+  }
+
+  Draft changeOrSelf() {
+    return requireNonNullElse(change, this);
+  }
+
   /** Says where n and k were looked for, should both be missing. The first hint stays. */
   void addHint(String hint) {
     this.hint = requireNonNullElse(this.hint, hint);
@@ -105,23 +114,6 @@ public final class Draft {
     if (lacksId()) {
       eventId.set(outerId);
     }
-  }
-
-  /** Notes that 0.1.0 did not look into this query's wrapper, and gave this code. */
-  void markWrapperAsNew(ErrorCode codeInFirstRelease) {
-    wrapperCodeInFirstRelease = codeInFirstRelease;
-  }
-
-  /** See {@link QueryDecoder#codeInFirstRelease}. */
-  @Nullable ErrorCode codeInFirstRelease() {
-    if (wrapperCodeInFirstRelease != null) {
-      return wrapperCodeInFirstRelease;
-    } else if (mongoId.wasMet() && id.wasMet()) {
-      return ErrorCode.MALFORMED;
-    } else if (pathFormat.isBlank() || (mongoId.isPresent() && mongoId.asId() == null)) {
-      return ErrorCode.INVALID_FIELD;
-    }
-    return variant.isBlank() ? ErrorCode.UNKNOWN_VARIANT : null;
   }
 
   /** Returns the query, or the first error in the order of {@link ErrorCode}. */

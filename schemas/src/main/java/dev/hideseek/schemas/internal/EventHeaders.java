@@ -26,8 +26,14 @@ public final class EventHeaders {
   public static final String ERROR_OFFSET = ERROR + "offset";
   public static final String ERROR_TRUNCATED = ERROR + "truncated";
 
+  /** Confluent's serializers can put the id of the value's schema here. */
+  static final String CONFLUENT_SCHEMA_ID = "__value_schema_id";
+
+  /** Apicurio's serializers describe the value in headers that start so. */
+  static final String APICURIO_VALUE = "apicurio.value.";
+
   private static final Set<String> ABOUT_THE_QUERY =
-      Set.of("content-type", "__TypeId__", "__value_schema_id", REPLY_TOPIC, REPLY_PARTITION);
+      Set.of("__TypeId__", CONFLUENT_SCHEMA_ID, REPLY_TOPIC, REPLY_PARTITION);
 
   private EventHeaders() {}
 
@@ -35,12 +41,20 @@ public final class EventHeaders {
   public static List<Header> forResult(Header[] ofQuery) {
     List<Header> carried = new ArrayList<>(ofQuery.length);
     for (Header header : ofQuery) {
-      String name = header.key();
-      if (!ABOUT_THE_QUERY.contains(name) && !name.startsWith("ce_") && !name.startsWith(ERROR)) {
+      if (!isAboutTheQuery(header.key())) {
         carried.add(header);
       }
     }
     return carried;
+  }
+
+  private static boolean isAboutTheQuery(String name) {
+    return ABOUT_THE_QUERY.contains(name)
+        || name.equalsIgnoreCase("content-type")
+        || name.equalsIgnoreCase("contentType")
+        || name.startsWith("ce_")
+        || name.startsWith(APICURIO_VALUE)
+        || name.startsWith(ERROR);
   }
 
   public static List<Header> withoutErrors(Headers headers) {

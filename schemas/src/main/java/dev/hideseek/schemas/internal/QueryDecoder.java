@@ -49,14 +49,6 @@ public final class QueryDecoder {
     return decode(value, keyAndHeaderBytes, eventId);
   }
 
-  /**
-   * Returns the code that 0.1.0 gave the record last decoded, if that record has a form that 0.1.0
-   * did not read. Dead letters with that code may still be in a topic, and were right.
-   */
-  public @Nullable ErrorCode codeInFirstRelease() {
-    return lastDraft == null ? null : lastDraft.codeInFirstRelease();
-  }
-
   private Decoded decode(
       @Nullable ByteBuffer value, long keyAndHeaderBytes, byte @Nullable [] eventId) {
     lastDraft = null;

@@ -2,7 +2,6 @@ package dev.hideseek.schemas.internal;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import dev.hideseek.schemas.ErrorCode;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -27,21 +26,15 @@ public final class QueryObjects {
       return readObject(parser, outermost);
     }
     parser.skipChildren();
-    Draft encoded =
-        parser.hasToken(JsonToken.VALUE_STRING)
-            ? Wrappers.parse(parser.getText(), Wrappers.levelsLeft(parser), this)
-            : null;
-    if (encoded != null) {
-      encoded.markWrapperAsNew(ErrorCode.MALFORMED);
-    }
-    return encoded;
+    return parser.hasToken(JsonToken.VALUE_STRING)
+        ? Wrappers.parse(parser.getText(), Wrappers.levelsLeft(parser), this)
+        : null;
   }
 
   /** Fills the draft from the object that the parser has just opened, and unwraps it if need be. */
   Draft readObject(JsonParser parser, Draft draft) throws IOException {
     Wrappers wrappers = null;
     // Jackson confirms a name faster than it looks one up, so each is guessed from the one before.
-    // In CodecBenchmark that saves 13% of the time from record to bytes.
     for (Field guess = Field.N; ; ) {
       boolean guessed = parser.nextFieldName(guess.jsonName());
       String name = parser.currentName();

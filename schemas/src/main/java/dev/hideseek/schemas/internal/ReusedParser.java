@@ -11,8 +11,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs one Jackson parser over many record values, because making a parser costs more than parsing
  * a query. The parser sees a stream that ends with each value and then goes on with the next.
- *
- * <p>In CodecBenchmark this saves 15% of the time from record to bytes.
  */
 public final class ReusedParser {
   /** A parser remembers every field name that it meets, so it is replaced after this much input. */

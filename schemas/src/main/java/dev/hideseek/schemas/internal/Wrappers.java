@@ -7,7 +7,6 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
-import dev.hideseek.schemas.ErrorCode;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -27,6 +26,7 @@ final class Wrappers {
   private boolean hasSpecVersion;
   private boolean hasSchema;
   private boolean hasOp;
+  private boolean hasBefore;
   private @Nullable Content data;
   private @Nullable Content base64;
   private @Nullable Content payload;
@@ -46,6 +46,7 @@ final class Wrappers {
       case "specversion" -> hasSpecVersion = true;
       case "schema" -> hasSchema = true;
       case "op" -> hasOp = true;
+      case "before" -> hasBefore = true;
       case "data" -> data = content("data", parser, data);
       case "data_base64" -> base64 = content("data_base64", parser, base64);
       case "payload" -> payload = content("payload", parser, payload);
@@ -66,8 +67,10 @@ final class Wrappers {
       inner = open(payload, "the Kafka Connect envelope");
     } else if (hasOp && after != null) {
       inner = open(after, "the Debezium change event");
-      inner.markWrapperAsNew(ErrorCode.MISSING_FIELD);
     } else {
+      if (hasBefore && after != null) {
+        outer.setChange(open(after, "the Debezium change event"));
+      }
       if (firstArray != null) {
         outer.addHint(
             "the array "
@@ -120,14 +123,13 @@ final class Wrappers {
     boolean isBase64 = content.name.equals("data_base64");
     String json = isBase64 && content.text != null ? fromBase64(content.text) : content.text;
     Draft found = json == null ? content.object : parse(json, content.levelsLeft, objects);
-    Draft draft = found == null ? new Draft() : found;
+    // Debezium's own CloudEvents have the op among their attributes, not beside the change.
+    boolean isEventData = isBase64 || content.name.equals("data");
+    Draft draft = found == null ? new Draft() : isEventData ? found.changeOrSelf() : found;
     if (!draft.hasPosition()) {
       String finding =
           content.isNull ? " is null" : found == null ? " holds no JSON object" : " has neither";
       draft.addHint(Text.quote(content.name) + " in " + wrapper + finding);
-    }
-    if (json != null || isBase64) {
-      draft.markWrapperAsNew(ErrorCode.MISSING_FIELD);
     }
     if (content.isDuplicate) {
       draft.markDuplicate(content.name);

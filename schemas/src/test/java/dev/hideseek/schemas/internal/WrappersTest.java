@@ -4,12 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.hideseek.schemas.ErrorCode;
 import dev.hideseek.schemas.Query;
 import java.nio.ByteBuffer;
 import java.util.Base64;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.kafka.common.header.Header;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -40,6 +41,34 @@ class WrappersTest {
   }
 
   @Test
+  void debeziumsOwnCloudEventNeedsNoOp() {
+    String change = "{\"before\":{\"n\":1,\"k\":2},\"after\":" + QUERY + "}";
+    for (String data :
+        List.of(change, quoted(change), "{\"schema\":{},\"payload\":" + change + "}")) {
+      assertThat(decode("{\"data\":" + data + ",\"id\":\"e\",\"specversion\":\"1.0\"}"))
+          .isEqualTo(new Decoded.Valid(Query.of(5, 17).withId("e")));
+    }
+  }
+
+  @Test
+  void headersAboutTheQueryStayOffItsResult() {
+    Header[] headers =
+        Stream.of(
+                "Content-Type",
+                "CONTENTTYPE",
+                "apicurio.value.globalId",
+                "apicurio.key.globalId",
+                "__value_schema_id",
+                "ce_id",
+                "traceparent")
+            .map(name -> EventHeaders.of(name, "x"))
+            .toArray(Header[]::new);
+    assertThat(EventHeaders.forResult(headers))
+        .map(Header::key)
+        .containsExactly("apicurio.key.globalId", "traceparent");
+  }
+
+  @Test
   void nestingIsCountedThroughStrings() {
     for (UnaryOperator<String> wrapper : WRAPPERS) {
       assertThat(code(wrapper.apply(nested(63)))).isEqualTo("valid");
@@ -56,24 +85,24 @@ class WrappersTest {
       delimiter = '|',
       textBlock =
           """
-      {"n":5,"k":17}                                    | valid         |
-      {"n":5,"k":17,"_id":"a"}                          | valid         |
-      {"schema":1,"payload":{"n":5,"k":17}}             | valid         |
-      "{\\"n\\":5,\\"k\\":17}"                          | valid         | MALFORMED
-      "{\\"n\\":5,\\"k\\":17} 1"                        | malformed     |
-      "{\\"n\\":5,\\"k\\":17}" 1                        | malformed     |
-      {"schema":1,"payload":"{\\"n\\":5,\\"k\\":-1}"}   | out-of-range  | MISSING_FIELD
-      {"op":"c","after":{"n":5,"k":17}}                 | valid         | MISSING_FIELD
-      {"op":"c","after":{"n":5,"k":17},"after":{}}      | malformed     | MISSING_FIELD
-      {"after":{"n":5,"k":17}}                          | missing-field |
-      {"n":5,"k":17,"_id":"a","id":"b"}                 | valid         | MALFORMED
-      {"n":5,"k":17,"_id":{"$oid":"1"}}                 | valid         | INVALID_FIELD
-      {"n":5,"k":17,"pathFormat":" "}                   | valid         | INVALID_FIELD
-      {"n":5,"k":17,"variant":""}                       | valid         | UNKNOWN_VARIANT
+      {"n":5,"k":17}                                    | valid
+      {"n":5,"k":17,"_id":"a"}                          | valid
+      {"schema":1,"payload":{"n":5,"k":17}}             | valid
+      "{\\"n\\":5,\\"k\\":17}"                          | valid
+      "{\\"n\\":5,\\"k\\":17} 1"                        | malformed
+      "{\\"n\\":5,\\"k\\":17}" 1                        | malformed
+      {"schema":1,"payload":"{\\"n\\":5,\\"k\\":-1}"}   | out-of-range
+      {"op":"c","after":{"n":5,"k":17}}                 | valid
+      {"op":"c","after":{"n":5,"k":17},"after":{}}      | malformed
+      {"after":{"n":5,"k":17}}                          | missing-field
+      {"before":null,"after":{"n":5,"k":17}}            | missing-field
+      {"n":5,"k":17,"_id":"a","id":"b"}                 | valid
+      {"n":5,"k":17,"_id":{"$oid":"1"}}                 | valid
+      {"n":5,"k":17,"pathFormat":" "}                   | valid
+      {"n":5,"k":17,"variant":""}                       | valid
       """)
-  void theFirstReleasesCodeIsKnown(String value, String code, ErrorCode inFirstRelease) {
+  void looseFormsHaveTheirOutcome(String value, String code) {
     assertThat(code(value)).isEqualTo(code);
-    assertThat(decoder.codeInFirstRelease()).isEqualTo(inFirstRelease);
   }
 
   @ParameterizedTest

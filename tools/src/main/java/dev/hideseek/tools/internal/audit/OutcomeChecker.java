@@ -12,7 +12,6 @@ import dev.hideseek.schemas.internal.QueryDecoder;
 import dev.hideseek.schemas.internal.ResultEvent;
 import dev.hideseek.schemas.internal.Text;
 import dev.hideseek.schemas.internal.Variants;
-import dev.hideseek.tools.internal.FirstRelease;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -46,23 +45,18 @@ final class OutcomeChecker {
 
   @Nullable String ofDeadLetter(
       ConsumerRecord<byte[], ByteBuffer> record, DeadLetter letter, Ledger ledger) {
-    boolean right =
-        !ledger.isValid(letter.offset())
-            || letter.code().equals(ErrorCode.UNDELIVERABLE.label())
-            || wasRightInFirstRelease(record, letter, ledger);
-    return right ? null : "it rejects a valid query";
-  }
-
-  private boolean wasRightInFirstRelease(
-      ConsumerRecord<byte[], ByteBuffer> record, DeadLetter letter, Ledger ledger) {
-    if (letter.isCut()) {
-      // What is left of the value cannot show which rules applied.
-      return true;
+    // What is left of a cut value cannot show which query it was.
+    if (!ledger.isValid(letter.offset())
+        || letter.code().equals(ErrorCode.UNDELIVERABLE.label())
+        || letter.isCut()) {
+      return null;
     }
     Header[] headers = EventHeaders.withoutErrors(record.headers()).toArray(Header[]::new);
-    return decoder.decode(record.key(), record.value(), headers) instanceof Decoded.Valid valid
-        && ledger.holds(letter.offset(), valid.query())
-        && FirstRelease.explains(letter, valid.query(), decoder);
+    boolean mayHaveBeenRight =
+        decoder.decode(record.key(), record.value(), headers) instanceof Decoded.Valid valid
+            && ledger.holds(letter.offset(), valid.query())
+            && !PlainQueries.isPlain(record.value(), valid.query());
+    return mayHaveBeenRight ? null : "it rejects a valid query";
   }
 
   private static List<PathFormat> formatsThatGive(Result result) {

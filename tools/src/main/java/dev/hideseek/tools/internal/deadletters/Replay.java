@@ -6,12 +6,12 @@ import dev.hideseek.cluster.internal.Clients;
 import dev.hideseek.cluster.internal.Cluster;
 import dev.hideseek.cluster.internal.Connection;
 import dev.hideseek.cluster.internal.TopicFacts;
+import dev.hideseek.schemas.ErrorCode;
 import dev.hideseek.schemas.Topics;
 import dev.hideseek.schemas.internal.DeadLetter;
 import dev.hideseek.schemas.internal.Decoded;
 import dev.hideseek.schemas.internal.EventHeaders;
 import dev.hideseek.schemas.internal.QueryDecoder;
-import dev.hideseek.tools.internal.FirstRelease;
 import dev.hideseek.tools.internal.RangeReader;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
@@ -128,10 +128,11 @@ public final class Replay {
     } else if (facts.isCut()) {
       cut++;
     } else if (!(decoder.decode(letter.key(), letter.value(), headers.toArray(Header[]::new))
-        instanceof Decoded.Valid valid)) {
+        instanceof Decoded.Valid)) {
       stillInvalid++;
     } else if (letter.offset() >= bookmark(letter.partition()).firstReleaseEnd()
-        || FirstRelease.explains(facts, valid.query(), decoder)) {
+        || !facts.code().equals(ErrorCode.UNDELIVERABLE.label())) {
+      // The replay of 0.1.0 sent only undeliverable letters: it refused all that its processor did.
       if (replayed++ == 0 && bookmarks.isEmpty()) {
         warnings.warn(
             "The group "

@@ -187,7 +187,7 @@ class AuditTest extends ToolFixture {
   }
 
   @Test
-  void deadLettersThatTheFirstReleaseWasRightToWriteAreNoFault() {
+  void aDeadLetterIsWrongOnlyIfEveryReleaseReadsItsQuery() {
     String[][] letters = {
       {"unknown-variant", "{'n':5,'k':17,'variant':12851}"},
       {"out-of-range", "{'n':5,'k':200000,'variant':'moving-target'}"},
@@ -195,9 +195,9 @@ class AuditTest extends ToolFixture {
       {"malformed", "{'_id':'a','id':'b','n':5,'k':17}"},
       {"missing-field", "{'op':'c','after':{'n':5,'k':17}}"},
       {"malformed", "'{\\'n\\':5,\\'k\\':17}'"},
-      {"missing-field", "{'schema':{},'payload':{'n':5,'k':17}}"},
+      {"unknown-variant", "{'n':5,'k':17,'variant':' '}"},
       {"unknown-variant", "{'n':5,'k':17}"},
-      {"malformed", "{'n':5,'k':17,'variant':12851}"}
+      {"malformed", "{ 'id':'q 1', 'n':5, 'k':17, 'variant':13549, 'pathFormat':'none' }"}
     };
     for (int offset = 0; offset < letters.length; offset++) {
       String value = letters[offset][1].replace('\'', '"');
@@ -207,7 +207,7 @@ class AuditTest extends ToolFixture {
     commit(letters.length);
     assertThat(audit().offenders())
         .isEqualTo(
-            IntStream.of(6, 7, 8)
+            IntStream.of(7, 8)
                 .mapToObj(
                     offset ->
                         "wrong: "
