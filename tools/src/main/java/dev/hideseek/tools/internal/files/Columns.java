@@ -10,13 +10,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * The names of a table's columns.
  *
+ * @param text the header's first line; empty if there is none
  * @param line where the header starts; 0 if there is none
  * @param lines how many lines it takes; 0 if there is none, or it is a comment
  */
-record Columns(List<String> names, Separator separator, long line, int lines) {
+record Columns(List<String> names, Separator separator, String text, long line, int lines) {
   /** A hash that stands alone in the first cell names a column of row numbers. */
   private static final Pattern COMMENT_MARK =
       Pattern.compile("(?i)\\s*+(#++(?! *[\\t;,|])|//)\\s*+(fields:\\s*+)?");
+
+  private static final Pattern PADDED_BAR = Pattern.compile(" " + Separator.ANY_BAR);
 
   /** Returns the columns if this line names n and k, with any separator and quoting. */
   static @Nullable Columns namedBy(Line line, Lines lines, int index) throws IOException {
@@ -26,10 +29,14 @@ record Columns(List<String> names, Separator separator, long line, int lines) {
       if (mark.lookingAt()) {
         columns =
             new Columns(
-                separator.split(line.text().substring(mark.end())), separator, line.number(), 0);
+                separator.split(line.text().substring(mark.end())),
+                separator,
+                line.text(),
+                line.number(),
+                0);
       } else {
         Separator.Row row = separator.split(lines, index);
-        columns = new Columns(row.cells(), separator, line.number(), row.lines());
+        columns = new Columns(row.cells(), separator, line.text(), line.number(), row.lines());
       }
       if (columns.indexOf("n") >= 0 && columns.indexOf("k") >= 0) {
         return columns;
@@ -54,6 +61,9 @@ record Columns(List<String> names, Separator separator, long line, int lines) {
 
   /** Returns these columns with the row's separator, if the row shows them to be its header. */
   @Nullable Columns confirmedBy(Line row) {
+    if (separator == Separator.BLANKS && lines > 0 && new Alignment(this).showsQuery(row.text())) {
+      return this;
+    }
     int n = indexOf("n");
     int k = indexOf("k");
     for (Separator ofRow : Separator.values()) {
@@ -63,10 +73,28 @@ record Columns(List<String> names, Separator separator, long line, int lines) {
       // To pass over a line that puts k first would swap the two, however many cells it has.
       boolean kFirst = k < n && (lines > 0 || n == 1);
       if (isRow && (cells.size() == names.size() || fillsWords || kFirst)) {
-        return new Columns(names, ofRow, line, lines);
+        return new Columns(names, ofRow, text, line, lines);
       }
     }
     return null;
+  }
+
+  /** Bars with padding or a border were printed for people, and not written as CSV is. */
+  boolean hasPrintedBars() {
+    return separator == Separator.BAR && (hasBorder() || PADDED_BAR.matcher(text).find());
+  }
+
+  /**
+   * Returns the cells without their padding. As nothing is quoted, a bar inside a cell or a missing
+   * border would shift them, and then this returns null.
+   */
+  @Nullable List<String> betweenPrintedBars(List<String> cells) {
+    boolean shifted = cells.size() > names.size() || (hasBorder() && !cells.get(0).isBlank());
+    return shifted ? null : cells.stream().map(String::strip).toList();
+  }
+
+  private boolean hasBorder() {
+    return names.get(0).isBlank() && names.get(names.size() - 1).isBlank();
   }
 
   /** People write names as words, such as "Path Format". */

@@ -53,7 +53,7 @@ final class JsonEntries implements Entries {
   @Override
   public @Nullable Entry next() throws IOException {
     for (Line line; document == null && ready.isEmpty() && (line = lines.next()) != null; ) {
-      if (!line.isEmptyOrComment()) {
+      if (!line.isEmptyOrComment() && !line.isDecoration()) {
         linesBefore = line.number() - 1;
         if (!readAlone(line)) {
           document = JSON.createParser(lines.restFrom(line));

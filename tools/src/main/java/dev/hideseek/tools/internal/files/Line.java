@@ -3,6 +3,7 @@ package dev.hideseek.tools.internal.files;
 import dev.hideseek.schemas.ErrorCode;
 import dev.hideseek.schemas.internal.Decoded;
 import dev.hideseek.schemas.internal.Limits;
+import java.util.regex.Pattern;
 
 /**
  * A line without its end.
@@ -15,6 +16,22 @@ record Line(long number, String text, boolean overlong) {
           ErrorCode.TOO_LARGE,
           "a query may have %s characters and %s levels of nesting"
               .formatted(Limits.VALUE_BYTES, Limits.NESTING));
+
+  private static final Pattern DECORATION =
+      Pattern.compile(
+          String.join(
+              "|",
+              // A rule or a border.
+              "[\\h+|:]*+[-=─-╿][-=─-╿\\h+|:]*+",
+              // A Markdown fence.
+              "(```|~~~)[`~]*+\\h*+\\w*+",
+              // "(3 rows)", or "3 rows in set (0.01 sec)".
+              "\\(?\\d++ rows?\\b[a-z ]*+(\\([\\w. ]++)?[).]?"));
+
+  /** Tells whether this is what a program prints around a table, to make it look like one. */
+  boolean isDecoration() {
+    return !overlong && DECORATION.matcher(text.strip()).matches();
+  }
 
   boolean isEmptyOrComment() {
     String content = text.stripLeading();

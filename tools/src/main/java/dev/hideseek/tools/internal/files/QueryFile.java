@@ -89,7 +89,10 @@ public final class QueryFile implements Entries {
       } else if (named != null && unconfirmed.size() < LINES_TO_DECIDE) {
         unconfirmed.add(0, named);
       }
-      if (line.isEmptyOrComment() || line.isEmptyRow() || (index == 0 && isNumberOfCases(line))) {
+      if (line.isEmptyOrComment()
+          || line.isEmptyRow()
+          || line.isDecoration()
+          || (index == 0 && isNumberOfCases(line))) {
         // Any number of these may come before the first line that counts.
         if (index == 0) {
           lines.skip(1);
@@ -114,7 +117,7 @@ public final class QueryFile implements Entries {
     for (int i = 1; i < seen.size(); i++) {
       refuseIfHeader(seen.get(i - 1), separator.split(seen.get(i).text()), separator);
     }
-    return table(new Columns(List.of("n", "k", "variant"), separator, 0, 0), seen);
+    return table(new Columns(List.of("n", "k", "variant"), separator, "", 0, 0), seen);
   }
 
   /** Notes a lone number, unless the file ends or another one follows, as when k is missing. */

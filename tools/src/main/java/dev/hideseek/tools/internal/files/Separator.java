@@ -11,7 +11,7 @@ import dev.hideseek.schemas.internal.Limits;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /** What stands between the cells of a row, in the order in which to try them on a header. */
@@ -26,7 +26,8 @@ enum Separator {
   private static final int LINES_IN_A_ROW = 100;
 
   private static final CsvFactory CSV = new CsvFactory();
-  private static final Pattern WORD = Pattern.compile("\"([^\"]*+)\"(?!\\H)|\\H++");
+  static final Pattern ANY_BAR = Pattern.compile("[|│┃║]");
+  static final Pattern WORD = Pattern.compile("\"([^\"]*+)\"(?!\\H)|\\H++");
 
   @SuppressWarnings("ImmutableEnumChecker") // A CsvSchema never changes.
   private final CsvSchema schema;
@@ -45,7 +46,8 @@ enum Separator {
           : words(row);
     }
     List<String> cells = new ArrayList<>();
-    try (CsvParser parser = CSV.createParser(row)) {
+    try (CsvParser parser =
+        CSV.createParser(this == BAR ? ANY_BAR.matcher(row).replaceAll("|") : row)) {
       parser.setSchema(schema);
       // Trimming would swallow the tab after an empty cell.
       parser.configure(CsvParser.Feature.TRIM_SPACES, this != TAB);
@@ -80,11 +82,11 @@ enum Separator {
 
   record Row(List<String> cells, int lines) {}
 
+  static String unquoted(MatchResult word) {
+    return requireNonNullElse(word.group(1), word.group());
+  }
+
   private static List<String> words(String text) {
-    List<String> words = new ArrayList<>();
-    for (Matcher word = WORD.matcher(text); word.find(); ) {
-      words.add(requireNonNullElse(word.group(1), word.group()));
-    }
-    return words;
+    return WORD.matcher(text).results().map(Separator::unquoted).toList();
   }
 }

@@ -20,6 +20,7 @@ final class TableEntries implements Entries {
   private final Lines lines;
   private final Columns columns;
   private final List<@Nullable Field> fields;
+  private final Alignment alignment;
   private final int keyColumn;
   private final Defaults defaults;
   private final Draft draft = new Draft();
@@ -31,6 +32,7 @@ final class TableEntries implements Entries {
     this.columns = columns;
     this.defaults = settings.defaults();
     fields = columns.fields();
+    alignment = new Alignment(columns);
     String keyField = settings.keyField();
     keyColumn = keyField == null ? -1 : columns.indexOf(keyField);
     if (keyField != null && keyColumn < 0) {
@@ -57,7 +59,9 @@ final class TableEntries implements Entries {
   @Override
   public @Nullable Entry next() throws IOException {
     for (Line line; (line = lines.peek(0)) != null; ) {
-      if (line.overlong() || (line.isEmptyOrComment() && !isRowThatStartsWithHash(line))) {
+      if (line.overlong()
+          || line.isDecoration()
+          || (line.isEmptyOrComment() && !isRowThatStartsWithHash(line))) {
         lines.skip(1);
         if (line.overlong()) {
           return new Entry(line.number(), Line.TOO_LARGE);
@@ -72,11 +76,28 @@ final class TableEntries implements Entries {
             line.number(), malformed("a quote is left open, or text follows a closing quote"));
       }
       if (!cells.stream().allMatch(String::isBlank) && !cells.equals(columns.names())) {
-        String key = keyColumn >= 0 && keyColumn < cells.size() ? cells.get(keyColumn) : "";
-        return new Entry(line.number(), query(cells), key.isEmpty() ? null : key);
+        return entry(line, asPrinted(line, cells));
       }
     }
     return null;
+  }
+
+  /** Returns the cells as a reader of the table sees them, or null if that is in doubt. */
+  private @Nullable List<String> asPrinted(Line line, List<String> cells) {
+    if (columns.separator() == Separator.BLANKS) {
+      return alignment.cells(line.text(), cells);
+    }
+    return columns.hasPrintedBars() ? columns.betweenPrintedBars(cells) : cells;
+  }
+
+  private Entry entry(Line line, @Nullable List<String> cells) {
+    if (cells == null) {
+      String advice = ", so its columns are in doubt; align it, or save the table as CSV";
+      return new Entry(
+          line.number(), malformed("the line does not line up with the header" + advice));
+    }
+    String key = keyColumn >= 0 && keyColumn < cells.size() ? cells.get(keyColumn) : "";
+    return new Entry(line.number(), query(cells), key.isEmpty() ? null : key);
   }
 
   /** Where the first column is free text, such as an id, a row may start as a comment does. */

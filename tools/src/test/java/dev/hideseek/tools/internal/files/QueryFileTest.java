@@ -79,6 +79,10 @@ class QueryFileTest {
         "# n k\n5 17 1697\n1000 12345",
         "# k is the target and n the start\n5 17\n1000 12345",
         "case k n note\n1 17 5\n2 12345 1000 x",
+        "n k variant\n5     17\n  1000  12345 standard",
+        "n     k     variant\n5 17 standard\n1000 12345",
+        "name  n  k\na  5  17\nb  1000  12345",
+        "n | k | variant\n5 | 17\n1000 | 12345",
         "name n k\na 5 17\nb 1000 12345",
         "\"k\" \"n\" \"variant\"\n17 5 \"standard\"\n12345 1000 NA",
         "'k','n'\n17,5\n12345,1000",
@@ -108,6 +112,53 @@ class QueryFileTest {
       })
   void columnsAreNotGuessedUnderALineThatMayNameThem(String text) {
     assertThatThrownBy(() -> read(text)).hasMessageContaining("lacks the column n or k");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"psql.txt", "markdown.txt", "box.txt"})
+  void whatDatabaseShellsPrintIsRead(String name) throws IOException {
+    keyField = "id";
+    String table = new String(sample(name), UTF_8);
+    for (String text : List.of(table, "```text\n" + table + "```\n3 rows in set (0.01 sec)")) {
+      assertThat(read(text))
+          .containsExactly("5 17 standard key a", "2 7 standard key b", "3 10 free-teleport");
+    }
+    assertThat(warnings).isEmpty();
+  }
+
+  @Test
+  void inAnAlignedTableTheLayoutDecides() throws IOException {
+    keyField = "id";
+    assertThat(
+            read(
+                """
+                id        n  k   variant  expected
+                --------  -  --  -------  --------
+                case one  5  17
+                case 1    5  17
+                          3  10  13549
+                a         3  10           13549
+                수빈수빈     10  13549
+                case 1       17  13549
+                   case  1  5    17
+                """))
+        .containsExactly(
+            "5 17 standard key case one",
+            "5 17 standard key case 1",
+            "3 10 free-teleport",
+            "3 10 standard key a",
+            "7: missing-field",
+            "8: missing-field",
+            "9: malformed");
+  }
+
+  @Test
+  void aRowInDoubtIsRejected() throws IOException {
+    assertThat(read("id n k variant\n   3 10 13549")).containsExactly("2: malformed");
+    assertThat(read("    id  n   k  note\n1 2 34  5  17\n     a  5  17"))
+        .containsExactly("2: malformed", "5 17 standard");
+    assertThat(read(" id  | n | k  | note\n a|1 | 5 | 17 |")).containsExactly("2: malformed");
+    assertThat(read("| n | k | note |\n5 | 17 | 3")).containsExactly("2: malformed");
   }
 
   @Test
