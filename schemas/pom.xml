@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>hideseek-schemas</artifactId>
-  <description>The events: their types, JSON Schemas, codec and Kafka Serdes.</description>
+  <description>The events: their types, JSON and Avro schemas, codec and Kafka Serdes.</description>
 
   <properties>
     <maven.javadoc.skip>false</maven.javadoc.skip>
@@ -25,10 +25,16 @@
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
     </dependency>
+    <!-- Only a program that has an ObjectMapper reads these, and that brings them along. -->
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-      <scope>test</scope>
+      <artifactId>jackson-annotations</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.avro</groupId>
+      <artifactId>avro</artifactId>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>

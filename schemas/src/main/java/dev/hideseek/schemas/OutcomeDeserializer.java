@@ -1,17 +1,26 @@
 package dev.hideseek.schemas;
 
+import dev.hideseek.schemas.internal.OutcomeReader;
+import dev.hideseek.schemas.internal.SerdeSettings;
+import java.util.Map;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads as {@link OutcomeSerde} does, for {@code value.deserializer}. */
 public final class OutcomeDeserializer implements Deserializer<Outcome> {
-  private final Deserializer<Outcome> reader = new OutcomeSerde().deserializer();
+  private volatile SerdeSettings settings = new SerdeSettings(Map.of());
 
-  /** Creates the deserializer, which needs no configuration. */
+  /** Creates the deserializer, which needs no configuration for plain JSON. */
   public OutcomeDeserializer() {}
+
+  /** Takes {@code schema.registry.url}, with its login and TLS properties. */
+  @Override
+  public void configure(Map<String, ?> properties, boolean isKey) {
+    settings = new SerdeSettings(properties);
+  }
 
   @Override
   public @Nullable Outcome deserialize(String topic, byte @Nullable [] value) {
-    return reader.deserialize(topic, value);
+    return settings.read(value, "a hideseek outcome", OutcomeReader::read);
   }
 }

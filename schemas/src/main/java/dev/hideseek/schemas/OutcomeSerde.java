@@ -1,10 +1,6 @@
 package dev.hideseek.schemas;
 
-import dev.hideseek.schemas.internal.EventWriter;
-import dev.hideseek.schemas.internal.JsonErrors;
-import dev.hideseek.schemas.internal.OutcomeReader;
-import java.io.IOException;
-import java.nio.ByteBuffer;
+import java.util.Map;
 import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.apache.kafka.common.serialization.Serde;
@@ -16,26 +12,29 @@ import org.apache.kafka.common.serialization.Serializer;
  * threads.
  */
 public final class OutcomeSerde implements Serde<Outcome> {
-  private final ThreadLocal<OutcomeReader> readers = ThreadLocal.withInitial(OutcomeReader::new);
+  private final Serializer<Outcome> serializer = new OutcomeSerializer();
+  private final Deserializer<Outcome> deserializer = new OutcomeDeserializer();
 
-  /** Creates the Serde, which needs no configuration. */
+  /** Creates the Serde, which needs no configuration for plain JSON. */
   public OutcomeSerde() {}
+
+  /**
+   * Takes {@code schema.registry.url}, with its login and TLS properties, for reading. It always
+   * writes plain JSON, as replies are.
+   */
+  @Override
+  public void configure(Map<String, ?> properties, boolean isKey) {
+    serializer.configure(properties, isKey);
+    deserializer.configure(properties, isKey);
+  }
 
   @Override
   public Serializer<Outcome> serializer() {
-    return (topic, outcome) -> outcome == null ? null : EventWriter.toBytes(outcome);
+    return serializer;
   }
 
   @Override
   public Deserializer<Outcome> deserializer() {
-    return (topic, value) -> value == null ? null : read(value);
-  }
-
-  Outcome read(byte[] value) {
-    try {
-      return readers.get().read(ByteBuffer.wrap(value));
-    } catch (IOException e) {
-      throw new SerializationException("not a hideseek outcome: " + JsonErrors.reason(e), e);
-    }
+    return deserializer;
   }
 }

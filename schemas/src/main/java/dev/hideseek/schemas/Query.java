@@ -2,6 +2,12 @@ package dev.hideseek.schemas;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import dev.hideseek.schemas.internal.Decoded;
+import dev.hideseek.schemas.internal.JsonTrees;
+import dev.hideseek.schemas.internal.QueryDecoder;
+import java.nio.ByteBuffer;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,6 +60,16 @@ public record Query(@Nullable String id, int n, int k, Variant variant, PathForm
   /** Returns a copy with this path format. */
   public Query withPathFormat(PathFormat pathFormat) {
     return new Query(id, n, k, variant, pathFormat);
+  }
+
+  /** Lets an ObjectMapper read a query by the processor's own rules. */
+  @JsonCreator
+  static Query fromJson(Map<String, Object> fields) {
+    Decoded decoded = new QueryDecoder().decode(ByteBuffer.wrap(JsonTrees.toBytes(fields)));
+    if (decoded instanceof Decoded.Invalid invalid) {
+      throw new IllegalArgumentException(invalid.message());
+    }
+    return ((Decoded.Valid) decoded).query();
   }
 
   private static void requireOnTheLine(String name, int position, Variant variant) {

@@ -2,8 +2,9 @@ package dev.hideseek.schemas;
 
 import dev.hideseek.schemas.internal.Decoded;
 import dev.hideseek.schemas.internal.EventHeaders;
-import dev.hideseek.schemas.internal.QueryDecoder;
+import dev.hideseek.schemas.internal.SerdeSettings;
 import java.nio.ByteBuffer;
+import java.util.Map;
 import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
@@ -16,10 +17,16 @@ import org.jspecify.annotations.Nullable;
  * across threads.
  */
 public final class QueryDeserializer implements Deserializer<Query> {
-  private final ThreadLocal<QueryDecoder> decoders = ThreadLocal.withInitial(QueryDecoder::new);
+  private volatile SerdeSettings settings = new SerdeSettings(Map.of());
 
-  /** Creates the deserializer, which needs no configuration. */
+  /** Creates the deserializer, which needs no configuration for plain JSON. */
   public QueryDeserializer() {}
+
+  /** Takes {@code schema.registry.url}, with its login and TLS properties. */
+  @Override
+  public void configure(Map<String, ?> properties, boolean isKey) {
+    settings = new SerdeSettings(properties);
+  }
 
   @Override
   public @Nullable Query deserialize(String topic, byte @Nullable [] value) {
@@ -34,7 +41,7 @@ public final class QueryDeserializer implements Deserializer<Query> {
     }
     Header eventId = headers == null ? null : headers.lastHeader(EventHeaders.CLOUD_EVENT_ID);
     Header[] relevant = eventId == null ? new Header[0] : new Header[] {eventId};
-    Decoded decoded = decoders.get().decode(null, ByteBuffer.wrap(value), relevant);
+    Decoded decoded = settings.decoder().decode(null, ByteBuffer.wrap(value), relevant);
     if (decoded instanceof Decoded.Invalid invalid) {
       throw new SerializationException(invalid.code().label() + ": " + invalid.message());
     }

@@ -1,26 +1,40 @@
 package dev.hideseek.schemas;
 
+import java.util.Map;
 import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serializer;
 
 /**
- * Writes queries as JSON, and reads them in every form that the processor accepts. Reading anything
- * else throws a {@link SerializationException} that gives the error code. Null stays null. Safe
- * across threads.
+ * Writes queries, as JSON by default, and reads them in every form that the processor accepts.
+ * Reading anything else throws a {@link SerializationException} that gives the error code. Null
+ * stays null. Safe across threads.
  */
 public final class QuerySerde implements Serde<Query> {
-  /** Creates the Serde, which needs no configuration. */
+  private final Serializer<Query> serializer = new QuerySerializer();
+  private final Deserializer<Query> deserializer = new QueryDeserializer();
+
+  /** Creates the Serde, which needs no configuration for plain JSON. */
   public QuerySerde() {}
+
+  /**
+   * Takes {@link ValueFormat#PROPERTY}, and {@code schema.registry.url}, with its login and TLS
+   * properties.
+   */
+  @Override
+  public void configure(Map<String, ?> properties, boolean isKey) {
+    serializer.configure(properties, isKey);
+    deserializer.configure(properties, isKey);
+  }
 
   @Override
   public Serializer<Query> serializer() {
-    return new QuerySerializer();
+    return serializer;
   }
 
   @Override
   public Deserializer<Query> deserializer() {
-    return new QueryDeserializer();
+    return deserializer;
   }
 }

@@ -1,16 +1,28 @@
 package dev.hideseek.schemas;
 
-import dev.hideseek.schemas.internal.EventWriter;
+import dev.hideseek.schemas.internal.SerdeSettings;
+import java.util.Map;
 import org.apache.kafka.common.serialization.Serializer;
 import org.jspecify.annotations.Nullable;
 
-/** Writes queries as JSON, for {@code value.serializer}. Null stays null. */
+/** Writes queries, as JSON by default, for {@code value.serializer}. Null stays null. */
 public final class QuerySerializer implements Serializer<Query> {
-  /** Creates the serializer, which needs no configuration. */
+  private volatile SerdeSettings settings = new SerdeSettings(Map.of());
+
+  /** Creates the serializer, which needs no configuration for plain JSON. */
   public QuerySerializer() {}
+
+  /**
+   * Takes {@link ValueFormat#PROPERTY}, and {@code schema.registry.url}, with its login and TLS
+   * properties.
+   */
+  @Override
+  public void configure(Map<String, ?> properties, boolean isKey) {
+    settings = new SerdeSettings(properties);
+  }
 
   @Override
   public byte @Nullable [] serialize(String topic, @Nullable Query query) {
-    return query == null ? null : EventWriter.toBytes(query);
+    return query == null ? null : settings.write(topic, query);
   }
 }

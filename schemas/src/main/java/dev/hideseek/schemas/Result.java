@@ -2,6 +2,7 @@ package dev.hideseek.schemas;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import dev.hideseek.schemas.internal.Positions;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param path every position, if the query asked for {@link PathFormat#FULL}
  * @param waypoints the short form, if the query asked for {@link PathFormat#WAYPOINTS}
  */
+@JsonIgnoreProperties(ignoreUnknown = true)
 public record Result(
     @Nullable String id,
     int n,

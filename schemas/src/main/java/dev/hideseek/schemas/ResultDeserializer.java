@@ -1,17 +1,32 @@
 package dev.hideseek.schemas;
 
+import dev.hideseek.schemas.internal.OutcomeReader;
+import dev.hideseek.schemas.internal.SerdeSettings;
+import java.util.Map;
+import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads as {@link ResultSerde} does, for {@code value.deserializer}. */
 public final class ResultDeserializer implements Deserializer<Result> {
-  private final Deserializer<Result> reader = new ResultSerde().deserializer();
+  private volatile SerdeSettings settings = new SerdeSettings(Map.of());
 
-  /** Creates the deserializer, which needs no configuration. */
+  /** Creates the deserializer, which needs no configuration for plain JSON. */
   public ResultDeserializer() {}
+
+  /** Takes {@code schema.registry.url}, with its login and TLS properties. */
+  @Override
+  public void configure(Map<String, ?> properties, boolean isKey) {
+    settings = new SerdeSettings(properties);
+  }
 
   @Override
   public @Nullable Result deserialize(String topic, byte @Nullable [] value) {
-    return reader.deserialize(topic, value);
+    Outcome outcome = settings.read(value, "a hideseek outcome", OutcomeReader::read);
+    if (outcome instanceof Rejection) {
+      throw new SerializationException(
+          "found a rejection, not a result; use OutcomeSerde for both");
+    }
+    return (Result) outcome;
   }
 }

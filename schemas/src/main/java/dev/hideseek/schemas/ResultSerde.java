@@ -1,5 +1,8 @@
 package dev.hideseek.schemas;
 
+import dev.hideseek.schemas.internal.ResultEvent;
+import dev.hideseek.schemas.internal.ResultSerializer;
+import java.util.Map;
 import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.apache.kafka.common.serialization.Serde;
@@ -11,25 +14,30 @@ import org.apache.kafka.common.serialization.Serializer;
  * {@link WayCountSerde} keeps it. Safe across threads.
  */
 public final class ResultSerde implements Serde<Result> {
-  private final OutcomeSerde outcomes = new OutcomeSerde();
+  private final Serializer<Result> serializer =
+      new ResultSerializer<>(result -> ResultEvent.of(result, null));
+  private final Deserializer<Result> deserializer = new ResultDeserializer();
 
-  /** Creates the Serde, which needs no configuration. */
+  /** Creates the Serde, which needs no configuration for plain JSON. */
   public ResultSerde() {}
+
+  /**
+   * Takes {@link ValueFormat#PROPERTY}, and {@code schema.registry.url}, with its login and TLS
+   * properties.
+   */
+  @Override
+  public void configure(Map<String, ?> properties, boolean isKey) {
+    serializer.configure(properties, isKey);
+    deserializer.configure(properties, isKey);
+  }
 
   @Override
   public Serializer<Result> serializer() {
-    return outcomes.serializer()::serialize;
+    return serializer;
   }
 
   @Override
   public Deserializer<Result> deserializer() {
-    return (topic, value) -> value == null ? null : read(value);
-  }
-
-  private Result read(byte[] value) {
-    if (outcomes.read(value) instanceof Result result) {
-      return result;
-    }
-    throw new SerializationException("found a rejection, not a result; use OutcomeSerde for both");
+    return deserializer;
   }
 }

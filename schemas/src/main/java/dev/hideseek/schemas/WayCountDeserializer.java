@@ -1,17 +1,26 @@
 package dev.hideseek.schemas;
 
+import dev.hideseek.schemas.internal.OutcomeReader;
+import dev.hideseek.schemas.internal.SerdeSettings;
+import java.util.Map;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads as {@link WayCountSerde} does, for {@code value.deserializer}. */
 public final class WayCountDeserializer implements Deserializer<WayCount> {
-  private final Deserializer<WayCount> reader = new WayCountSerde().deserializer();
+  private volatile SerdeSettings settings = new SerdeSettings(Map.of());
 
-  /** Creates the deserializer, which needs no configuration. */
+  /** Creates the deserializer, which needs no configuration for plain JSON. */
   public WayCountDeserializer() {}
+
+  /** Takes {@code schema.registry.url}, with its login and TLS properties. */
+  @Override
+  public void configure(Map<String, ?> properties, boolean isKey) {
+    settings = new SerdeSettings(properties);
+  }
 
   @Override
   public @Nullable WayCount deserialize(String topic, byte @Nullable [] value) {
-    return reader.deserialize(topic, value);
+    return settings.read(value, "a count of ways", OutcomeReader::readWayCount);
   }
 }

@@ -1,11 +1,8 @@
 package dev.hideseek.schemas;
 
-import dev.hideseek.schemas.internal.EventWriter;
-import dev.hideseek.schemas.internal.JsonErrors;
-import dev.hideseek.schemas.internal.OutcomeReader;
 import dev.hideseek.schemas.internal.ResultEvent;
-import java.io.IOException;
-import java.nio.ByteBuffer;
+import dev.hideseek.schemas.internal.ResultSerializer;
+import java.util.Map;
 import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.apache.kafka.common.serialization.Serde;
@@ -17,27 +14,30 @@ import org.apache.kafka.common.serialization.Serializer;
  * variant included, throws a {@link SerializationException}. Null stays null. Safe across threads.
  */
 public final class WayCountSerde implements Serde<WayCount> {
-  private final ThreadLocal<OutcomeReader> readers = ThreadLocal.withInitial(OutcomeReader::new);
+  private final Serializer<WayCount> serializer =
+      new ResultSerializer<>(count -> ResultEvent.of(count.result(), count.ways()));
+  private final Deserializer<WayCount> deserializer = new WayCountDeserializer();
 
-  /** Creates the Serde, which needs no configuration. */
+  /** Creates the Serde, which needs no configuration for plain JSON. */
   public WayCountSerde() {}
+
+  /**
+   * Takes {@link ValueFormat#PROPERTY}, and {@code schema.registry.url}, with its login and TLS
+   * properties.
+   */
+  @Override
+  public void configure(Map<String, ?> properties, boolean isKey) {
+    serializer.configure(properties, isKey);
+    deserializer.configure(properties, isKey);
+  }
 
   @Override
   public Serializer<WayCount> serializer() {
-    return (topic, count) ->
-        count == null ? null : EventWriter.toBytes(ResultEvent.of(count.result(), count.ways()));
+    return serializer;
   }
 
   @Override
   public Deserializer<WayCount> deserializer() {
-    return (topic, value) -> value == null ? null : read(value);
-  }
-
-  private WayCount read(byte[] value) {
-    try {
-      return readers.get().readWayCount(ByteBuffer.wrap(value));
-    } catch (IOException e) {
-      throw new SerializationException("not a count of ways: " + JsonErrors.reason(e), e);
-    }
+    return deserializer;
   }
 }

@@ -114,7 +114,7 @@ public final class EventWriter {
     }
   }
 
-  private static byte[] toBytes(Content content) {
+  static byte[] toBytes(Content content) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream(128);
     try (JsonGenerator json = open(bytes)) {
       content.writeTo(json);
@@ -124,7 +124,7 @@ public final class EventWriter {
     return bytes.toByteArray();
   }
 
-  private interface Content {
+  interface Content {
     void writeTo(JsonGenerator json) throws IOException;
   }
 }

@@ -37,6 +37,16 @@ final class FieldValue {
     this.text = text;
   }
 
+  void set(long integer) {
+    token = JsonToken.VALUE_NUMBER_INT;
+    number = (int) integer;
+    text = number == integer ? null : Long.toString(integer);
+  }
+
+  void setNull() {
+    token = JsonToken.VALUE_NULL;
+  }
+
   boolean wasMet() {
     return token != JsonToken.NOT_AVAILABLE;
   }

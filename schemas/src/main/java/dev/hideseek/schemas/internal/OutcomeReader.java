@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.hideseek.schemas.Outcome;
 import dev.hideseek.schemas.Rejection;
+import dev.hideseek.schemas.Reply;
 import dev.hideseek.schemas.Result;
 import dev.hideseek.schemas.Source;
 import dev.hideseek.schemas.WayCount;
@@ -11,18 +12,30 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads results and rejections, and skips the fields that it does not know. One thread at a time.
+ * Reads results and rejections in every format, and skips the fields that it does not know. For
+ * Avro, a call throws a {@link ConfigException} if there is no registry, and a {@link
+ * RegistryException} if the registry does not say. One thread at a time.
  */
 public final class OutcomeReader {
+  private final Unframer unframer;
   private final ReusedParser parsers = new ReusedParser();
   private int[] positions = new int[64];
 
   // The last outcome's fields that a Result has no component for.
   private @Nullable Integer ways;
   private @Nullable Boolean caught;
+
+  public OutcomeReader() {
+    this(null);
+  }
+
+  public OutcomeReader(@Nullable WriterSchemas registry) {
+    unframer = new Unframer(registry);
+  }
 
   /**
    * Reads one record value.
@@ -33,8 +46,9 @@ public final class OutcomeReader {
     if (value == null) {
       throw new IOException("there is no value");
     }
-    int start = value.arrayOffset() + value.position();
-    JsonParser json = parsers.open(value.array(), start, start + value.remaining());
+    ByteBuffer text = Framing.isFramed(value) ? unframer.toJson(value) : value;
+    int start = text.arrayOffset() + text.position();
+    JsonParser json = parsers.open(text.array(), start, start + text.remaining());
     json.nextToken();
     Outcome outcome = outcome(json);
     if (!parsers.atEnd()) {
@@ -68,6 +82,12 @@ public final class OutcomeReader {
               + Text.quote(result.variant()));
     }
     return new WayCount(result, ways);
+  }
+
+  /** Reads a value of a reply topic, with its count of ways if it has one. */
+  public Reply readReply(@Nullable ByteBuffer value) throws IOException {
+    Outcome outcome = read(value);
+    return new Reply(outcome, ways);
   }
 
   private Outcome outcome(JsonParser json) throws IOException {

@@ -1,6 +1,7 @@
 package dev.hideseek.schemas.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
@@ -14,30 +15,45 @@ import java.util.Arrays;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
-/** Turns any bytes into a query or an error code, and never throws. One thread at a time. */
+/**
+ * Turns any bytes into a query or an error code. It throws only a {@link RegistryException}, if it
+ * needs a schema and the registry does not say. One thread at a time.
+ */
 public final class QueryDecoder {
-  private static final int REGISTRY_FRAME_BYTES = 5;
   private static final byte[] BYTE_ORDER_MARK = {(byte) 0xef, (byte) 0xbb, (byte) 0xbf};
+  private static final Header[] NO_HEADERS = {};
   private static final String SHAPE = "a query is one JSON object such as {\"n\":5,\"k\":17}";
   private static final Decoded EMPTY =
       new Decoded.Invalid(ErrorCode.EMPTY, "the value is empty; " + SHAPE);
   private static final Decoded NOT_UTF_8 = malformed("is not UTF-8");
-  private static final Decoded NO_JSON_IN_FRAME =
-      malformed(
-          "starts with a zero byte, as Schema Registry framing does, but no UTF-8 JSON object follows"
-              + " (Avro and Protobuf are not read)");
 
+  private final @Nullable WriterSchemas registry;
   private final CharsetDecoder utf8 = UTF_8.newDecoder();
   private final CharBuffer discarded = CharBuffer.allocate(1024);
   private final ReusedParser parsers = new ReusedParser();
   private final QueryObjects objects = new QueryObjects(null);
-  private @Nullable Draft lastDraft;
+  private @Nullable AvroReader avro;
+
+  /** Whether the last attempt to parse found JSON, be it a valid query or not. */
+  private boolean foundJson;
+
+  /** Returns a decoder that reads no Avro. */
+  public QueryDecoder() {
+    this(null);
+  }
+
+  public QueryDecoder(@Nullable WriterSchemas registry) {
+    this.registry = registry;
+  }
 
   public Decoded decode(@Nullable ByteBuffer value) {
-    return decode(value, 0, null);
+    return decode(null, value, NO_HEADERS);
   }
 
   public Decoded decode(byte @Nullable [] key, @Nullable ByteBuffer value, Header[] headers) {
+    if (value == null || !value.hasRemaining()) {
+      return EMPTY;
+    }
     long keyAndHeaderBytes = key == null ? 0 : key.length;
     byte[] eventId = null;
     for (Header header : headers) {
@@ -46,25 +62,20 @@ public final class QueryDecoder {
         eventId = header.value();
       }
     }
-    return decode(value, keyAndHeaderBytes, eventId);
-  }
-
-  private Decoded decode(
-      @Nullable ByteBuffer value, long keyAndHeaderBytes, byte @Nullable [] eventId) {
-    lastDraft = null;
-    if (value == null) {
-      return EMPTY;
-    }
     byte[] bytes = value.array();
     int first = value.arrayOffset() + value.position();
     int end = first + value.remaining();
-    boolean framed = end - first > REGISTRY_FRAME_BYTES && bytes[first] == 0;
-    int start = afterByteOrderMark(bytes, framed ? first + REGISTRY_FRAME_BYTES : first, end);
+    boolean framed = Framing.isFramed(value);
+    int start = afterByteOrderMark(bytes, framed ? first + Framing.BYTES : first, end);
     while (start < end && ReusedParser.isWhiteSpace(bytes[start])) {
       start++;
     }
-    if (start == end) {
-      return EMPTY;
+    // Avro can look like white space: 5 and 16 are a line feed and a blank.
+    WriterSchemas schemas = framed ? registry : null;
+    if (start == end && schemas == null) {
+      return framed
+          ? OtherForms.BLANK_OR_AVRO
+          : requireNonNullElse(OtherForms.named(value, headers), EMPTY);
     }
     if (end - first > Limits.VALUE_BYTES) {
       return tooLarge("the value has ", end - first, Limits.VALUE_BYTES);
@@ -72,14 +83,46 @@ public final class QueryDecoder {
     if (keyAndHeaderBytes > Limits.KEY_AND_HEADER_BYTES) {
       return tooLarge("the key and headers have ", keyAndHeaderBytes, Limits.KEY_AND_HEADER_BYTES);
     }
-    Decoded decoded = parse(value, start, eventId);
-    boolean isOtherFormat =
-        framed
-            && lastDraft == null
-            && bytes[start] != '{'
-            && decoded instanceof Decoded.Invalid invalid
-            && invalid.code() == ErrorCode.MALFORMED;
-    return isOtherFormat ? NO_JSON_IN_FRAME : decoded;
+    if (schemas == null || Framing.mayBeJson(bytes, start, end)) {
+      Decoded decoded = parse(value, start, eventId);
+      if (foundJson || (schemas == null && bytes[start] == '{')) {
+        return decoded;
+      } else if (schemas == null) {
+        return requireNonNullElse(
+            OtherForms.named(value, headers), framed ? OtherForms.AVRO : decoded);
+      }
+    }
+    Decoded otherForm = OtherForms.named(value, headers);
+    if (otherForm != null) {
+      return otherForm;
+    }
+    WriterSchema schema = schemas.schema(Framing.schemaIdOf(value));
+    if (schema instanceof AvroSchema avroSchema) {
+      return readAvro(avroSchema, value, eventId);
+    } else if (schema instanceof WriterSchema.Unreadable unreadable) {
+      return new Decoded.Invalid(ErrorCode.MALFORMED, unreadable.about(value));
+    }
+    return start == end ? EMPTY : parse(value, start, eventId);
+  }
+
+  private Decoded readAvro(AvroSchema schema, ByteBuffer value, byte @Nullable [] eventId) {
+    avro = avro == null ? new AvroReader() : avro;
+    Draft draft = avro.readPlainQuery(schema, value);
+    if (draft != null) {
+      return validate(draft, eventId);
+    }
+    try {
+      return parse(avro.toJson(schema, value), 0, eventId);
+    } catch (StreamConstraintsException e) {
+      return new Decoded.Invalid(ErrorCode.TOO_LARGE, "the Avro value " + e.getOriginalMessage());
+    } catch (IOException e) {
+      return new Decoded.Invalid(
+          ErrorCode.MALFORMED,
+          "the value does not fit its Avro schema, id "
+              + Framing.schemaIdOf(value)
+              + ": "
+              + JsonErrors.reason(e));
+    }
   }
 
   /** The JSON begins at {@code start} in the value's array. */
@@ -87,6 +130,7 @@ public final class QueryDecoder {
     byte[] bytes = value.array();
     int first = value.arrayOffset() + value.position();
     int end = first + value.remaining();
+    foundJson = false;
     Draft draft;
     try {
       JsonParser parser = parsers.open(bytes, start, end);
@@ -100,6 +144,7 @@ public final class QueryDecoder {
         return malformed("goes on after the object");
       }
     } catch (StreamConstraintsException e) {
+      foundJson = true;
       return JsonErrors.TOO_DEEP;
     } catch (IOException e) {
       long place = start - first + parsers.bytesRead();
@@ -110,10 +155,14 @@ public final class QueryDecoder {
     if (!isUtf8(value, start - first)) {
       return NOT_UTF_8;
     }
+    foundJson = true;
+    return validate(draft, eventId);
+  }
+
+  private static Decoded validate(Draft draft, byte @Nullable [] eventId) {
     if (eventId != null) {
       draft.inheritId(new String(eventId, UTF_8));
     }
-    lastDraft = draft;
     return draft.validate(Defaults.OF_EVENTS);
   }
 

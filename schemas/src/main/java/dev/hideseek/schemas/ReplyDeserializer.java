@@ -1,0 +1,28 @@
+package dev.hideseek.schemas;
+
+import dev.hideseek.schemas.internal.OutcomeReader;
+import dev.hideseek.schemas.internal.SerdeSettings;
+import java.util.Map;
+import org.apache.kafka.common.serialization.Deserializer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads as {@link OutcomeSerde} does, and keeps a count of ways. For {@code value.deserializer}.
+ */
+public final class ReplyDeserializer implements Deserializer<Reply> {
+  private volatile SerdeSettings settings = new SerdeSettings(Map.of());
+
+  /** Creates the deserializer, which needs no configuration for plain JSON. */
+  public ReplyDeserializer() {}
+
+  /** Takes {@code schema.registry.url}, with its login and TLS properties. */
+  @Override
+  public void configure(Map<String, ?> properties, boolean isKey) {
+    settings = new SerdeSettings(properties);
+  }
+
+  @Override
+  public @Nullable Reply deserialize(String topic, byte @Nullable [] value) {
+    return settings.read(value, "a hideseek outcome", OutcomeReader::readReply);
+  }
+}
