@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.hideseek.schemas.Variant;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -24,6 +25,7 @@ public final class Benchmarks implements Callable<Integer> {
     COLD,
     LATENCY,
     PARTITIONS,
+    COMPACT,
     FAIRNESS,
     RESTART,
     MICRO,
@@ -43,8 +45,20 @@ public final class Benchmarks implements Callable<Integer> {
 
   @Option(
       names = "--earlier",
-      description = "The launcher of an earlier release, to run beside this one in LATENCY.")
+      description =
+          "The launcher of an earlier release, to run beside this one in LATENCY and COMPACT.")
   private @Nullable Path earlier;
+
+  @Option(
+      names = "--mode",
+      description =
+          "The guarantees for LATENCY and COMPACT: ${COMPLETION-CANDIDATES}. Default: both.")
+  private List<Mode> chosenModes = new ArrayList<>();
+
+  @Option(
+      names = "--warmup-seconds",
+      description = "The traffic that each contender gets before LATENCY times it. Default: 45.")
+  private int warmupSeconds = 45;
 
   @Option(
       names = "--folder",
@@ -63,6 +77,7 @@ public final class Benchmarks implements Callable<Integer> {
   @Override
   public Integer call() throws Exception {
     Targets targets = new Targets();
+    List<Mode> modes = chosenModes.isEmpty() ? List.of(Mode.values()) : chosenModes;
     try (Bench bench = new Bench(rounds, folder, targets)) {
       for (Part part : parts.isEmpty() ? EnumSet.range(Part.LONG, Part.PARTITIONS) : parts) {
         long start = System.nanoTime();
@@ -70,9 +85,14 @@ public final class Benchmarks implements Callable<Integer> {
           case LONG -> Throughput.longPaths(bench);
           case THROUGHPUT -> Throughput.small(bench, chart);
           case COLD -> Throughput.coldStart(bench);
-          case LATENCY -> Latency.run(bench, earlier);
+          case LATENCY -> {
+            for (Mode mode : modes) {
+              new Latency(bench, mode).run(Duration.ofSeconds(warmupSeconds), earlier);
+            }
+          }
+          case COMPACT -> Throughput.compact(bench, modes, earlier);
           case PARTITIONS -> Throughput.partitions(bench);
-          case FAIRNESS -> Latency.besideABacklog(bench);
+          case FAIRNESS -> Fairness.run(bench);
           case RESTART -> Restarts.run(bench);
           case MICRO -> Micro.run(targets);
           case EXHAUSTIVE ->

@@ -13,33 +13,47 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * A way to do the job, exactly once, in a JVM of its own.
+ * A way to do the job, in a JVM of its own.
  *
  * @param program the main class of a peer, or the path of a hideseek launcher
  * @param heap a JVM flag, or empty for the default heap
  * @param properties Kafka properties as KEY=VALUE, laid over hideseek's tuned ones
+ * @param flags for {@code hideseek serve}
  */
-record Contender(Object program, int threads, String heap, List<String> properties) {
+record Contender(
+    Object program, int threads, String heap, List<String> properties, List<String> flags) {
   static final Contender HIDESEEK = of(Path.of("./hideseek"));
   static final Contender BARE = of(BareLoop.class);
   static final Contender STREAMS =
       of(StreamsJob.class).with("commit.interval.ms=" + ClientSettings.TRANSACTION_MILLIS);
 
   static Contender of(Object program) {
-    return new Contender(program, 1, "", List.of());
+    return new Contender(program, 1, "", List.of(), List.of());
   }
 
   Contender with(String... more) {
     return new Contender(
-        program, threads, heap, Stream.concat(properties.stream(), Stream.of(more)).toList());
+        program,
+        threads,
+        heap,
+        Stream.concat(properties.stream(), Stream.of(more)).toList(),
+        flags);
+  }
+
+  Contender withFlag(String flag) {
+    return new Contender(
+        program,
+        threads,
+        heap,
+        properties,
+        Stream.concat(flags.stream(), Stream.of(flag)).toList());
   }
 
   Contender withTwoThreadsIn256Mib() {
-    return new Contender(program, 2, "-Xmx256m", properties);
+    return new Contender(program, 2, "-Xmx256m", properties, flags);
   }
 
-  /** {@code flags} are for {@code hideseek serve}. */
-  ChildProcess start(Pipeline pipeline, Workload workload, String... flags) throws IOException {
+  ChildProcess start(Pipeline pipeline, Workload workload) throws IOException {
     if (program instanceof Class<?> peer) {
       List<String> job = new ArrayList<>(pipeline.topics().all());
       job.addAll(List.of(pipeline.group(), workload.name(), Integer.toString(threads)));
@@ -51,7 +65,7 @@ record Contender(Object program, int threads, String heap, List<String> properti
     }
     ProcessBuilder serve = new ProcessBuilder(program.toString(), "serve", "--threads=" + threads);
     serve.command().addAll(pipeline.groupFlags());
-    serve.command().addAll(List.of(flags));
+    serve.command().addAll(flags);
     properties.forEach(property -> serve.command().add("--command-property=" + property));
     serve.environment().merge("JAVA_OPTS", heap, (given, ours) -> given + " " + ours);
     return new ChildProcess(serve);

@@ -30,7 +30,10 @@ final class Restarts {
       new Backlog(Workload.COMPACT).write(pipeline, /* keyed= */ true, 500_000);
       String results = pipeline.topics().results();
       try (ChildProcess process =
-          Contender.HIDESEEK.start(pipeline, Workload.COMPACT, "--solver=bfs", flag)) {
+          Contender.HIDESEEK
+              .withFlag("--solver=bfs")
+              .withFlag(flag)
+              .start(pipeline, Workload.COMPACT)) {
         for (int round = 0; round < Math.min(ROUNDS, bench.rounds); round++) {
           Wait.until(
               "a freeze inside a transaction",

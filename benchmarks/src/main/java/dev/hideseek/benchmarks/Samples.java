@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.DoubleBinaryOperator;
 
 /** One figure over the rounds. */
 final class Samples {
@@ -23,11 +24,11 @@ final class Samples {
   }
 
   Samples over(Samples other) {
-    Samples ratios = new Samples();
-    for (int round = 0; round < values.size(); round++) {
-      ratios.add(values.get(round) / other.values.get(round));
-    }
-    return ratios;
+    return combine(other, (mine, theirs) -> mine / theirs);
+  }
+
+  Samples minus(Samples other) {
+    return combine(other, (mine, theirs) -> mine - theirs);
   }
 
   double median() {
@@ -42,5 +43,13 @@ final class Samples {
   @Override
   public String toString() {
     return format(median()) + " (" + format(Collections.min(values)) + " to " + format(max()) + ")";
+  }
+
+  private Samples combine(Samples other, DoubleBinaryOperator inOneRound) {
+    Samples combined = new Samples();
+    for (int round = 0; round < values.size(); round++) {
+      combined.add(inOneRound.applyAsDouble(values.get(round), other.values.get(round)));
+    }
+    return combined;
   }
 }

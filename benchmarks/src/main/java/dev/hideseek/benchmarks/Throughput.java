@@ -18,6 +18,7 @@ final class Throughput {
   private static final String HIDESEEK = "hideseek";
   private static final String STREAMS = "Kafka Streams";
   private static final String BARE = "bare loop";
+  private static final String EARLIER = "the earlier release";
   private static final int WARMUP_ROUNDS = 5;
   private static final int COLD_QUERIES = 5_000_000;
   private static final int COLD_ROUNDS = 3;
@@ -47,6 +48,39 @@ final class Throughput {
     if (chart != null) {
       Files.writeString(chart, BarChart.render(rows, HIDESEEK));
     }
+  }
+
+  /** {@code earlier} is the launcher of another release, which runs beside exactly-once. */
+  static void compact(Bench bench, List<Mode> modes, @Nullable Path earlier) throws IOException {
+    boolean withEarlier = earlier != null && modes.contains(Mode.EXACTLY_ONCE);
+    Map<String, Figures> rows = new LinkedHashMap<>();
+    try (Race race = new Race(bench, Workload.COMPACT)) {
+      for (Mode mode : modes) {
+        race.enter(HIDESEEK + ", " + mode, mode.hideseek());
+        race.enter(STREAMS + ", " + mode, mode.streamsUnderABacklog());
+      }
+      if (earlier != null && withEarlier) {
+        race.enter(EARLIER, Contender.of(earlier));
+      }
+      rows.put("compact, keyed", race.run(/* keyed= */ true, 3));
+      rows.put("compact, keyless", race.run(/* keyed= */ false, 1));
+    }
+    rows.forEach(
+        (row, rates) -> {
+          rates.print(row, "queries a second");
+          for (Mode mode : modes) {
+            bench.targets.atLeast(
+                row + ", " + mode + ": times Streams",
+                rates.ratio(HIDESEEK + ", " + mode, STREAMS + ", " + mode),
+                mode == Mode.EXACTLY_ONCE ? 2 : 1.8);
+          }
+          if (withEarlier) {
+            bench.targets.atLeast(
+                row + ": times " + EARLIER,
+                rates.ratio(HIDESEEK + ", " + Mode.EXACTLY_ONCE, EARLIER),
+                0.9);
+          }
+        });
   }
 
   static void longPaths(Bench bench) throws IOException {

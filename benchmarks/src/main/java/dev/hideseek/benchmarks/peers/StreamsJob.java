@@ -12,7 +12,7 @@ import org.apache.kafka.streams.processor.api.ContextualProcessor;
 import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.processor.api.RecordMetadata;
 
-/** Kafka Streams with exactly_once_v2, on its lightest API. */
+/** Kafka Streams on its lightest API, with exactly_once_v2 unless it is told otherwise. */
 public final class StreamsJob {
   /** Streams pays more for each poll than a plain loop does, so it gets more records in one. */
   private static final int POLL_RECORDS = 10_000;
@@ -23,7 +23,7 @@ public final class StreamsJob {
     Job job = Job.of(args);
     Map<String, Object> config = new HashMap<>(job.given());
     config.put("application.id", job.group());
-    config.put("processing.guarantee", "exactly_once_v2");
+    config.putIfAbsent("processing.guarantee", "exactly_once_v2");
     config.put("num.stream.threads", job.threads());
     job.consumerConfig()
         .forEach((name, value) -> config.put(StreamsConfig.consumerPrefix(name), value));
