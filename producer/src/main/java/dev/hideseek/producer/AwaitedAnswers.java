@@ -40,7 +40,7 @@ final class AwaitedAnswers {
   private final long clientId = UUID.randomUUID().getLeastSignificantBits();
   private final AtomicLong nextNumber = new AtomicLong();
   private final Map<Long, Ask<?>> waiting = new ConcurrentHashMap<>();
-  private final OutcomeReader reader = new OutcomeReader();
+  private final OutcomeReader reader;
   private final Connection connection;
   private final QuerySender sender;
   private final List<String> followed;
@@ -61,6 +61,7 @@ final class AwaitedAnswers {
       @Nullable String replyTopic,
       int maxInFlight) {
     this.connection = connection;
+    reader = new OutcomeReader(connection.registry());
     this.sender = sender;
     this.replyTopic = replyTopic;
     followed =

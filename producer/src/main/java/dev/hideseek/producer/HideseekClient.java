@@ -10,10 +10,12 @@ import dev.hideseek.schemas.Query;
 import dev.hideseek.schemas.Result;
 import dev.hideseek.schemas.Source;
 import dev.hideseek.schemas.Topics;
+import dev.hideseek.schemas.ValueFormat;
 import dev.hideseek.schemas.Variant;
 import dev.hideseek.schemas.WayCount;
-import dev.hideseek.schemas.internal.EventWriter;
+import dev.hideseek.schemas.internal.Framing;
 import dev.hideseek.schemas.internal.OutcomeReader;
+import dev.hideseek.schemas.internal.RegistryException;
 import dev.hideseek.schemas.internal.Variants;
 import java.time.Duration;
 import java.util.List;
@@ -43,6 +45,7 @@ public final class HideseekClient implements AutoCloseable {
   private final Topics topics;
   private final @Nullable String replyTopic;
   private final int maxInFlight;
+  private final Framing framing;
   private final QuerySender sender;
 
   private final Object answersLock = new Object();
@@ -71,7 +74,10 @@ public final class HideseekClient implements AutoCloseable {
                 + "; create it",
             null);
       }
+      framing = Framing.ofQueries(settings.queriesFormat, connection.registry(), topics.queries());
       sender = new QuerySender(connection, queries);
+    } catch (RegistryException e) {
+      throw connection.explain(e);
     }
   }
 
@@ -199,8 +205,7 @@ public final class HideseekClient implements AutoCloseable {
   private ProducerRecord<byte[], byte[]> record(
       @Nullable String key, Query query, Iterable<Header> headers) {
     byte[] keyBytes = key == null ? null : key.getBytes(UTF_8);
-    return new ProducerRecord<>(
-        topics.queries(), null, keyBytes, EventWriter.toBytes(query), headers);
+    return new ProducerRecord<>(topics.queries(), null, keyBytes, framing.write(query), headers);
   }
 
   /** Starts at the first ask, so that a client that only publishes needs no right to read. */
@@ -227,6 +232,7 @@ public final class HideseekClient implements AutoCloseable {
     private Duration timeout = Connection.DEFAULT_TIMEOUT;
     private int maxInFlight = 50_000;
     private @Nullable String replyTopic;
+    private ValueFormat queriesFormat = ValueFormat.JSON;
 
     private Builder(Map<?, ?> kafkaProperties) {
       this.kafkaProperties = kafkaProperties;
@@ -245,6 +251,15 @@ public final class HideseekClient implements AutoCloseable {
      */
     public Builder replyTopic(String replyTopic) {
       this.replyTopic = replyTopic;
+      return this;
+    }
+
+    /**
+     * Sets how queries are written. The default is plain JSON; the others need the Kafka property
+     * {@code schema.registry.url}, as do results in Avro.
+     */
+    public Builder queriesFormat(ValueFormat queriesFormat) {
+      this.queriesFormat = queriesFormat;
       return this;
     }
 
@@ -269,7 +284,8 @@ public final class HideseekClient implements AutoCloseable {
      *
      * @throws ConfigException if a property is wrong, or would void a guarantee, or the reply topic
      *     is one of the three
-     * @throws ClusterException if Kafka is unreachable, refuses us or lacks a topic
+     * @throws ClusterException if Kafka or the registry is unreachable or refuses us, or a topic is
+     *     missing
      */
     public HideseekClient connect() {
       return new HideseekClient(this);

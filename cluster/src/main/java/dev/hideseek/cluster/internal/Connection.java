@@ -1,5 +1,8 @@
 package dev.hideseek.cluster.internal;
 
+import dev.hideseek.cluster.ClusterException;
+import dev.hideseek.schemas.internal.RegistryException;
+import dev.hideseek.schemas.internal.SchemaRegistry;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
@@ -10,6 +13,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigException;
+import org.jspecify.annotations.Nullable;
 
 /** How to reach a cluster: the user's Kafka properties, and how long to wait for it. */
 public final class Connection {
@@ -23,6 +27,7 @@ public final class Connection {
   private final Map<String, Object> resolved;
   private final FailureMessages messages;
   private final Duration timeout;
+  private @Nullable SchemaRegistry registry;
 
   /**
    * Checks the properties.
@@ -63,6 +68,14 @@ public final class Connection {
     return new Clients(this);
   }
 
+  /** Returns the schema registry that the properties name, if any. */
+  public synchronized @Nullable SchemaRegistry registry() {
+    if (registry == null) {
+      registry = SchemaRegistry.of(resolved, timeout);
+    }
+    return registry;
+  }
+
   public Connection withTimeout(Duration other) {
     return new Connection(given, other);
   }
@@ -83,9 +96,13 @@ public final class Connection {
     }
   }
 
-  /** Puts a failed call to Kafka into one line that names the address and no secret. */
+  /**
+   * Puts a failed call to Kafka or the registry into one line that names the address and no secret.
+   */
   public KafkaException explain(Throwable error) {
-    return messages.ofCall(error);
+    return error instanceof RegistryException
+        ? new ClusterException(String.valueOf(error.getMessage()), error.getCause())
+        : messages.ofCall(error);
   }
 
   /** Puts a client that could not be made into one line that names no secret. */

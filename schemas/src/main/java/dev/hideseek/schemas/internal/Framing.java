@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +20,17 @@ import org.jspecify.annotations.Nullable;
 public record Framing(ValueFormat format, int schemaId) {
   public static final Framing PLAIN = new Framing(ValueFormat.JSON, 0);
 
+  public static final String FORMATS = "json, json-schema or avro";
+
   static final int BYTES = 5;
+
+  public static @Nullable ValueFormat formatNamed(String text) {
+    String label = Field.fold(text).replace('_', '-');
+    return Arrays.stream(ValueFormat.values())
+        .filter(format -> format.label().equals(label))
+        .findAny()
+        .orElse(null);
+  }
 
   /** Asks the registry for the id. Throws a {@link ConfigException} if there is none to be had. */
   public static Framing ofQueries(

@@ -5,9 +5,7 @@ import dev.hideseek.schemas.ValueFormat;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.apache.kafka.common.config.ConfigException;
@@ -61,14 +59,11 @@ public final class SerdeSettings {
   }
 
   private static ValueFormat format(@Nullable Object given) {
-    String name = Field.fold(Objects.toString(given, "json")).replace('_', '-');
-    return Arrays.stream(ValueFormat.values())
-        .filter(format -> format.label().equals(name))
-        .findAny()
-        .orElseThrow(
-            () ->
-                new ConfigException(
-                    ValueFormat.PROPERTY, given, "it must be json, json-schema or avro"));
+    ValueFormat format = given == null ? ValueFormat.JSON : Framing.formatNamed(given.toString());
+    if (format == null) {
+      throw new ConfigException(ValueFormat.PROPERTY, given, "it must be " + Framing.FORMATS);
+    }
+    return format;
   }
 
   /** One of the ways in which an {@link OutcomeReader} reads. */

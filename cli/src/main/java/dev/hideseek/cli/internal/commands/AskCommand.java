@@ -6,6 +6,7 @@ import dev.hideseek.cli.internal.io.QueryInput;
 import dev.hideseek.cli.internal.options.BaseCommand;
 import dev.hideseek.cli.internal.options.HeaderOption;
 import dev.hideseek.cli.internal.options.KafkaOptions;
+import dev.hideseek.cli.internal.options.QueriesFormatOption;
 import dev.hideseek.cli.internal.options.QueryOptions;
 import dev.hideseek.cli.internal.options.ReplyOption;
 import dev.hideseek.producer.HideseekClient;
@@ -39,12 +40,13 @@ public final class AskCommand extends BaseCommand {
   @Mixin private HeaderOption headers;
   @Mixin private ReplyOption replies;
   @Mixin private QueryOptions options;
+  @Mixin private QueriesFormatOption format;
   @Mixin private KafkaOptions kafka;
 
   @Override
   protected int run() throws Exception {
     QueryInput input = QueryInput.of(n, k, options.defaults(OutputFormat.TEXT), key);
-    try (HideseekClient client = replies.connect(kafka)) {
+    try (HideseekClient client = replies.connect(kafka.client().queriesFormat(format.get()))) {
       return new OrderedAsks(
               client, headers.get(), kafka.timeout(), () -> replies.whyNoAnswer(kafka))
           .run(input, options.output(OutputFormat.TEXT));

@@ -3,6 +3,7 @@ package dev.hideseek.cli.internal.commands;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.hideseek.cli.internal.io.AvroLetters;
 import dev.hideseek.cli.internal.io.JsonLines;
 import dev.hideseek.cli.internal.options.BaseCommand;
 import dev.hideseek.cli.internal.options.GroupOption;
@@ -83,6 +84,7 @@ final class ListCommand extends BaseCommand {
             ? Long.MAX_VALUE
             : Ranges.within("--max-messages", maxMessages, 1, Integer.MAX_VALUE);
     Connection connection = kafka.connection();
+    AvroLetters avro = new AvroLetters(connection.registry());
     long count = 0;
     try (Cluster cluster = new Cluster(connection);
         JsonGenerator out = JsonLines.open(StandardOutput.open())) {
@@ -93,10 +95,11 @@ final class ListCommand extends BaseCommand {
           for (ConsumerRecord<byte[], ByteBuffer> record : reader.poll()) {
             DeadLetter letter = DeadLetter.of(record);
             if (count < limit && (codes.isEmpty() || codes.contains(letter.code()))) {
+              byte[] decoded = avro.asJson(record.value());
               if (format == Format.TEXT) {
-                out.writeRaw(asText(letter, record));
+                out.writeRaw(asText(letter, record, decoded));
               } else {
-                writeJson(letter, record, out);
+                writeJson(letter, record, decoded, out);
               }
               count++;
             }
@@ -106,6 +109,7 @@ final class ListCommand extends BaseCommand {
     } catch (KafkaException e) {
       throw connection.explain(e);
     }
+    avro.warnOfUnread();
     Terminal.note(Words.count(count, "dead letter", "dead letters"));
     return Exit.DONE;
   }
@@ -120,19 +124,25 @@ final class ListCommand extends BaseCommand {
     }
   }
 
-  private static String asText(DeadLetter letter, ConsumerRecord<byte[], ByteBuffer> record) {
+  private static String asText(
+      DeadLetter letter, ConsumerRecord<byte[], ByteBuffer> record, byte @Nullable [] decoded) {
     String place = letter.topic() + "-" + letter.partition() + " offset " + letter.offset();
     return Text.escape(place + "  " + letter.code() + ": " + letter.message())
         + "\n  time:  "
         + Instant.ofEpochMilli(record.timestamp())
         + "\n"
         + shown("key:  ", record.key())
-        + shown("value:", Utils.toNullableArray(record.value()))
+        + (decoded == null
+            ? shown("value:", Utils.toNullableArray(record.value()))
+            : shown("avro: ", decoded))
         + (letter.isCut() ? "  cut down from " + letter.originalBytes() + " bytes\n" : "");
   }
 
   private static void writeJson(
-      DeadLetter letter, ConsumerRecord<byte[], ByteBuffer> record, JsonGenerator out)
+      DeadLetter letter,
+      ConsumerRecord<byte[], ByteBuffer> record,
+      byte @Nullable [] decoded,
+      JsonGenerator out)
       throws IOException {
     out.writeStartObject();
     out.writeObjectFieldStart("error");
@@ -150,6 +160,7 @@ final class ListCommand extends BaseCommand {
     }
     write("key", record.key(), out);
     write("value", Utils.toNullableArray(record.value()), out);
+    write("decoded", decoded, out);
     out.writeEndObject();
     out.writeRaw('\n');
   }

@@ -7,6 +7,7 @@ import dev.hideseek.cli.internal.options.BaseCommand;
 import dev.hideseek.cli.internal.options.FileOptions;
 import dev.hideseek.cli.internal.options.HeaderOption;
 import dev.hideseek.cli.internal.options.KafkaOptions;
+import dev.hideseek.cli.internal.options.QueriesFormatOption;
 import dev.hideseek.cli.internal.options.QueryOptions;
 import dev.hideseek.cli.internal.options.ReplyOption;
 import dev.hideseek.cli.internal.process.CommandFailure;
@@ -55,6 +56,7 @@ public final class SendCommand extends BaseCommand {
   @Mixin private ReplyOption replies;
   @Mixin private QueryOptions options;
   @Mixin private FileOptions files;
+  @Mixin private QueriesFormatOption format;
   @Mixin private KafkaOptions kafka;
   @Spec private CommandSpec command;
 
@@ -66,10 +68,10 @@ public final class SendCommand extends BaseCommand {
     if (!waitForResults && command.commandLine().getParseResult().hasMatchedOption("--reply-to")) {
       throw CommandFailure.usage("--reply-to needs --wait");
     }
+    HideseekClient.Builder settings = kafka.client().queriesFormat(format.get());
     try (QueryInput input =
             files.open(file, options.defaults(OutputFormat.JSON), waitForResults, keyField);
-        HideseekClient client =
-            waitForResults ? replies.connect(kafka) : kafka.client().connect()) {
+        HideseekClient client = waitForResults ? replies.connect(settings) : settings.connect()) {
       return waitForResults
           ? new OrderedAsks(
                   client, headers.get(), kafka.timeout(), () -> replies.whyNoAnswer(kafka))

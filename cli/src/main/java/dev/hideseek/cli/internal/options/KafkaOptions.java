@@ -6,6 +6,7 @@ import dev.hideseek.cluster.internal.Connection;
 import dev.hideseek.consumer.Processor;
 import dev.hideseek.producer.HideseekClient;
 import dev.hideseek.schemas.Topics;
+import dev.hideseek.schemas.internal.SchemaRegistry;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -43,6 +44,7 @@ public final class KafkaOptions {
       description = "One Kafka client property. May be repeated.")
   private List<String> pairs = new ArrayList<>();
 
+  @Mixin private RegistryOption registry;
   @Mixin private TimeoutOption timeout;
   @Mixin private TopicOptions topics;
 
@@ -69,7 +71,7 @@ public final class KafkaOptions {
   }
 
   /** A flag beats a property, which beats the file. The file is read once, as it may be a pipe. */
-  private Map<String, String> properties() {
+  private Map<String, Object> properties() {
     if (properties == null) {
       properties = config == null ? new HashMap<>() : PropertiesFile.read(config);
       for (String pair : pairs) {
@@ -84,13 +86,14 @@ public final class KafkaOptions {
       }
       properties.keySet().forEach(KafkaOptions::warnIfUnknown);
     }
-    return properties;
+    return registry.addTo(properties);
   }
 
   /** Only what looks like a name is shown, as a stray line of a secret also reads as one. */
   private static void warnIfUnknown(String name) {
     if (name.matches("[a-z]+(\\.[a-z]+)+")
         && !name.startsWith(AbstractConfig.CONFIG_PROVIDERS_CONFIG)
+        && !SchemaRegistry.ownsProperty(name)
         && !ProducerConfig.configNames().contains(name)
         && !ConsumerConfig.configNames().contains(name)
         && !AdminClientConfig.configNames().contains(name)) {

@@ -15,8 +15,7 @@ public final class ReplyOption {
           "Ask for replies on this topic, and read only that. It must match --reply-topics of serve. Default: read the results topic.")
   private @Nullable String topic;
 
-  public HideseekClient connect(KafkaOptions kafka) {
-    HideseekClient.Builder client = kafka.client();
+  public HideseekClient connect(HideseekClient.Builder client) {
     return (topic == null ? client : client.replyTopic(topic.strip())).connect();
   }
 

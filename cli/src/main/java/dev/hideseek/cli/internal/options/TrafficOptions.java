@@ -73,6 +73,7 @@ public final class TrafficOptions {
 
   @Mixin private DefaultsOptions unsaid;
   @Mixin private FileOptions files;
+  @Mixin private QueriesFormatOption format;
 
   public @Nullable Path payloadFile() {
     return payloadFile;
@@ -92,7 +93,10 @@ public final class TrafficOptions {
     settings.put("keys", Math.max(keys, traffic.keys()));
     settings.put("keySkew", keySkew);
     settings.put("seed", seed);
-    return (keys == 0 ? traffic : traffic.withKeys(keys, keySkew)).withBadPercent(badPercent);
+    settings.put("queriesFormat", format.get().label());
+    return (keys == 0 ? traffic : traffic.withKeys(keys, keySkew))
+        .withBadPercent(badPercent)
+        .withFormat(format.get());
   }
 
   private Traffic builtIn(Map<String, Object> settings) {

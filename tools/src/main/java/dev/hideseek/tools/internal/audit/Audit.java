@@ -40,7 +40,7 @@ public final class Audit {
   private final Snapshot snapshot;
   private final List<Ledger> ledgers;
   private final TopicCreation creation = new TopicCreation();
-  private final QueryDecoder decoder = new QueryDecoder();
+  private final QueryDecoder decoder;
   private long queries;
   private long pending;
   private long blocked;
@@ -55,6 +55,7 @@ public final class Audit {
       @Nullable Instant since,
       Progress progress) {
     this.connection = connection;
+    decoder = new QueryDecoder(connection.registry());
     this.cluster = cluster;
     this.topics = topics;
     this.group = group;
@@ -131,7 +132,7 @@ public final class Audit {
             starts(topics.queries()),
             since == null ? ALL_TIME : since.toEpochMilli(),
             createdMillis);
-    Matching matching = new Matching(scope, ledgers, creation);
+    Matching matching = new Matching(scope, ledgers, creation, connection.registry());
     read(outputs, READ_COMMITTED, matching::add);
     matching.findMissing(
         new Retention(starts(topics.results())), new Retention(starts(topics.deadLetters())));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.hideseek.schemas.Query;
 import dev.hideseek.schemas.internal.Decoded;
+import dev.hideseek.schemas.internal.OtherForms;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -19,6 +20,10 @@ final class Ledger {
   private static final long VALID = 2;
   private static final long ANSWERED = 4;
   private static final long HASH_BITS = 0xffff_fff8L;
+
+  /** Stands in place of the hash of a query that was not read for want of a registry. */
+  private static final long MAY_BE_AVRO = HASH_BITS;
+
   private static final long GOLDEN_RATIO = 0x9e37_79b9_7f4a_7c15L;
 
   final TopicPartition partition;
@@ -36,7 +41,10 @@ final class Ledger {
   }
 
   void add(long offset, long timestamp, Decoded decoded) {
-    long query = decoded instanceof Decoded.Valid valid ? hash(valid.query()) | VALID : 0;
+    long query =
+        decoded instanceof Decoded.Valid valid
+            ? hash(valid.query()) | VALID
+            : OtherForms.mayBeAvro(decoded) ? MAY_BE_AVRO : 0;
     pages.computeIfAbsent(offset >> PAGE_BITS, page -> new long[1 << PAGE_BITS])[slot(offset)] =
         (timestamp << Integer.SIZE) | query | RECORD;
   }
@@ -51,6 +59,10 @@ final class Ledger {
 
   boolean isValid(long offset) {
     return (entry(offset) & VALID) != 0;
+  }
+
+  boolean mayBeAvro(long offset) {
+    return !isValid(offset) && (entry(offset) & HASH_BITS) == MAY_BE_AVRO;
   }
 
   boolean holds(long offset, Query query) {

@@ -5,7 +5,9 @@ import dev.hideseek.schemas.Topics;
 import dev.hideseek.schemas.internal.DeadLetter;
 import dev.hideseek.schemas.internal.JsonErrors;
 import dev.hideseek.schemas.internal.OutcomeReader;
+import dev.hideseek.schemas.internal.QueryDecoder;
 import dev.hideseek.schemas.internal.ResultEvent;
+import dev.hideseek.schemas.internal.SchemaRegistry;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -48,8 +50,8 @@ final class Matching {
   private final Scope scope;
   private final List<Ledger> ledgers;
   private final TopicCreation creation;
-  private final OutcomeReader reader = new OutcomeReader();
-  private final OutcomeChecker checker = new OutcomeChecker();
+  private final OutcomeReader reader;
+  private final OutcomeChecker checker;
 
   /**
    * For each queries partition and output partition, the first query that still has its outcome
@@ -57,7 +59,13 @@ final class Matching {
    */
   private final Map<Ledger, Map<TopicPartition, Long>> firstSurvivors = new HashMap<>();
 
-  Matching(Scope scope, List<Ledger> ledgers, TopicCreation creation) {
+  Matching(
+      Scope scope,
+      List<Ledger> ledgers,
+      TopicCreation creation,
+      @Nullable SchemaRegistry registry) {
+    reader = new OutcomeReader(registry);
+    checker = new OutcomeChecker(new QueryDecoder(registry));
     this.scope = scope;
     this.ledgers = ledgers;
     this.creation = creation;

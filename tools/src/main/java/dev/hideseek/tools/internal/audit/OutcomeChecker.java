@@ -10,21 +10,36 @@ import dev.hideseek.schemas.internal.Decoded;
 import dev.hideseek.schemas.internal.EventHeaders;
 import dev.hideseek.schemas.internal.QueryDecoder;
 import dev.hideseek.schemas.internal.ResultEvent;
+import dev.hideseek.schemas.internal.SchemaRegistry;
 import dev.hideseek.schemas.internal.Text;
 import dev.hideseek.schemas.internal.Variants;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /** Tells what is wrong with the outcome of the query at an offset, or returns null. */
 final class OutcomeChecker {
   private final AnswerChecker answers = new AnswerChecker();
-  private final QueryDecoder decoder = new QueryDecoder();
+  private final QueryDecoder decoder;
+
+  OutcomeChecker(QueryDecoder decoder) {
+    this.decoder = decoder;
+  }
 
   /** If the query is gone, the result is checked against the question that it quotes. */
   @Nullable String ofResult(ResultEvent event, Ledger ledger, long offset) {
+    if (ledger.mayBeAvro(offset)) {
+      throw new ConfigException(
+          "the query at "
+              + ledger.partition
+              + " offset "
+              + offset
+              + " seems to be Avro, so checking its result needs "
+              + SchemaRegistry.HOW_TO_NAME_ONE);
+    }
     Result result = event.result();
     Variant variant = Variants.named(result.variant());
     if (variant == null) {

@@ -11,7 +11,10 @@ import dev.hideseek.schemas.Topics;
 import dev.hideseek.schemas.internal.DeadLetter;
 import dev.hideseek.schemas.internal.Decoded;
 import dev.hideseek.schemas.internal.EventHeaders;
+import dev.hideseek.schemas.internal.OtherForms;
 import dev.hideseek.schemas.internal.QueryDecoder;
+import dev.hideseek.schemas.internal.SchemaRegistry;
+import dev.hideseek.schemas.internal.Words;
 import dev.hideseek.tools.internal.RangeReader;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
@@ -36,29 +39,32 @@ public final class Replay {
   /** {@code foreign} counts those that came from another queries topic. */
   public record Counts(long replayed, long stillInvalid, long cut, long foreign) {}
 
-  /** Hears a warning before the first letter is sent. */
+  /** Hears what the user should know about the letters that are sent or skipped. */
   public interface Warnings {
     void warn(String message);
   }
-
-  private static final Bookmark START = new Bookmark(0, 0);
 
   private final Connection connection;
   private final Topics topics;
   private final String group;
   private final Warnings warnings;
-  private final QueryDecoder decoder = new QueryDecoder();
+  private final QueryDecoder jsonDecoder = new QueryDecoder();
+  private final QueryDecoder avroDecoder;
+  private final boolean readsAvro;
   private final Map<Integer, Bookmark> bookmarks = new HashMap<>();
   private long replayed;
   private long stillInvalid;
   private long cut;
   private long foreign;
+  private long mayBeAvro;
 
   public Replay(Connection connection, Topics topics, String processorGroup, Warnings warnings) {
     this.connection = connection;
     this.topics = topics;
     this.group = processorGroup + "-replay";
     this.warnings = warnings;
+    avroDecoder = new QueryDecoder(connection.registry());
+    readsAvro = connection.registry() != null;
   }
 
   /** Takes the dead letters that are there now, so one that comes straight back is not looped. */
@@ -83,7 +89,8 @@ public final class Replay {
                 });
         Map<TopicPartition, Long> starts = new HashMap<>(cluster.starts(deadLetters));
         starts.replaceAll(
-            (partition, start) -> Math.max(start, bookmark(partition.partition()).next()));
+            (partition, start) ->
+                Math.max(start, bookmark(partition.partition()).start(readsAvro)));
         try (RangeReader reader =
             new RangeReader(connection, starts, cluster.stableEnds(deadLetters))) {
           replayAll(reader, deadLetters, producer, member.groupMetadata());
@@ -93,6 +100,12 @@ public final class Replay {
       } finally {
         producer.close(Clients.CLOSE_TIMEOUT);
       }
+    }
+    if (mayBeAvro > 0) {
+      warnings.warn(
+          Words.count(mayBeAvro, "skipped letter", "skipped letters")
+              + " may be Avro. A later replay can still send those, but needs "
+              + SchemaRegistry.HOW_TO_NAME_ONE);
     }
     return new Counts(replayed, stillInvalid, cut, foreign);
   }
@@ -112,7 +125,7 @@ public final class Replay {
         Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>(reader.positions());
         offsets.replaceAll(
             (partition, position) ->
-                bookmark(partition.partition()).movedTo(position, deadLetters));
+                bookmark(partition.partition()).movedTo(position, deadLetters, readsAvro));
         producer.sendOffsetsToTransaction(offsets, membership);
         producer.commitTransaction();
       }
@@ -122,33 +135,55 @@ public final class Replay {
   private void replay(
       ConsumerRecord<byte[], ByteBuffer> letter, Producer<byte[], byte[]> producer) {
     List<Header> headers = EventHeaders.withoutErrors(letter.headers());
-    DeadLetter facts = DeadLetter.of(letter);
-    if (!facts.topic().isEmpty() && !facts.topic().equals(topics.queries())) {
-      foreign++;
-    } else if (facts.isCut()) {
-      cut++;
-    } else if (!(decoder.decode(letter.key(), letter.value(), headers.toArray(Header[]::new))
-        instanceof Decoded.Valid)) {
-      stillInvalid++;
-    } else if (letter.offset() >= bookmark(letter.partition()).firstReleaseEnd()
-        || !facts.code().equals(ErrorCode.UNDELIVERABLE.label())) {
-      // The replay of 0.1.0 sent only undeliverable letters: it refused all that its processor did.
-      if (replayed++ == 0 && bookmarks.isEmpty()) {
-        warnings.warn(
-            "The group "
-                + group
-                + " has no offsets, so this replay starts at the first dead letter. If an earlier one ran, its offsets have expired, and the letters that it sent are sent again");
-      }
-      // A failed send fails the commit.
-      Future<RecordMetadata> unused =
-          producer.send(
-              new ProducerRecord<>(
-                  topics.queries(), null, letter.key(), Utils.toArray(letter.value()), headers));
+    if (!isDue(letter, headers.toArray(Header[]::new))) {
+      return;
     }
+    if (replayed++ == 0 && bookmarks.isEmpty()) {
+      warnings.warn(
+          "The group "
+              + group
+              + " has no offsets, so this replay starts at the first dead letter. If an earlier one ran, its offsets have expired, and the letters that it sent are sent again");
+    }
+    // A failed send fails the commit.
+    Future<RecordMetadata> unused =
+        producer.send(
+            new ProducerRecord<>(
+                topics.queries(), null, letter.key(), Utils.toArray(letter.value()), headers));
+  }
+
+  /**
+   * Tells whether the letter is a valid query that no replay has sent. Counts it if it is not
+   * valid.
+   */
+  private boolean isDue(ConsumerRecord<byte[], ByteBuffer> letter, Header[] headers) {
+    DeadLetter facts = DeadLetter.of(letter);
+    Bookmark bookmark = bookmark(letter.partition());
+    boolean isNew = letter.offset() >= bookmark.next();
+    if (!facts.topic().isEmpty() && !facts.topic().equals(topics.queries())) {
+      foreign += isNew ? 1 : 0;
+      return false;
+    }
+    if (facts.isCut()) {
+      cut += isNew ? 1 : 0;
+      return false;
+    }
+    Decoded asJson = jsonDecoder.decode(letter.key(), letter.value(), headers);
+    if (asJson instanceof Decoded.Valid) {
+      // The replay of 0.1.0 sent only undeliverable letters: it refused all that its processor did.
+      return isNew
+          && (letter.offset() >= bookmark.firstReleaseEnd()
+              || !facts.code().equals(ErrorCode.UNDELIVERABLE.label()));
+    }
+    if (avroDecoder.decode(letter.key(), letter.value(), headers) instanceof Decoded.Valid) {
+      return true;
+    }
+    stillInvalid += isNew ? 1 : 0;
+    mayBeAvro += !readsAvro && OtherForms.mayBeAvro(asJson) ? 1 : 0;
+    return false;
   }
 
   private Bookmark bookmark(int partition) {
-    return bookmarks.getOrDefault(partition, START);
+    return bookmarks.getOrDefault(partition, Bookmark.START);
   }
 
   private KafkaException explainFencing(KafkaException error) {

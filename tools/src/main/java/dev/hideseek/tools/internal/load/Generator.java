@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.hideseek.schemas.internal.Framing;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.clients.producer.Producer;
@@ -20,6 +21,7 @@ final class Generator implements Runnable {
   private static final long GRACE_NANOS = SECONDS.toNanos(1);
 
   private final Traffic traffic;
+  private final Framing framing;
   private final Schedule schedule;
   private final Producer<byte[], byte[]> producer;
   private final String topic;
@@ -32,8 +34,15 @@ final class Generator implements Runnable {
   private volatile @Nullable Exception failure;
   private volatile @Nullable Double limitedRate;
 
-  Generator(LoadPlan plan, Producer<byte[], byte[]> producer, String topic, long run, long start) {
+  Generator(
+      LoadPlan plan,
+      Framing framing,
+      Producer<byte[], byte[]> producer,
+      String topic,
+      long run,
+      long start) {
     this.traffic = plan.traffic();
+    this.framing = framing;
     this.schedule = plan.schedule();
     this.producer = producer;
     this.topic = topic;
@@ -134,7 +143,7 @@ final class Generator implements Runnable {
 
   private void send(int stage, long number, long due) {
     ProducerRecord<byte[], byte[]> record =
-        new ProducerRecord<>(topic, traffic.keyBytes(number), traffic.value(number));
+        new ProducerRecord<>(topic, traffic.keyBytes(number), traffic.value(number, framing));
     record.headers().add(new Tag(run, number, due).toHeader());
     attempted = number + 1;
     try {

@@ -9,6 +9,8 @@ import dev.hideseek.cluster.internal.Connection;
 import dev.hideseek.cluster.internal.diagnosis.Diagnosis;
 import dev.hideseek.producer.internal.OutcomeTail;
 import dev.hideseek.schemas.Topics;
+import dev.hideseek.schemas.internal.Framing;
+import dev.hideseek.schemas.internal.OutcomeReader;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -58,9 +60,11 @@ public final class LoadTest {
 
   public LoadReport run() {
     RunFacts facts;
+    Framing framing;
     Producer<byte[], byte[]> producer;
     try (Cluster cluster = new Cluster(connection)) {
       facts = RunFacts.gather(connection, cluster, topics, plan);
+      framing = Framing.ofQueries(plan.traffic().format(), connection.registry(), topics.queries());
       // Lingering counts as the processor's latency. But with none, each query is a request, and
       // at 5,000 a second the broker's work on those costs as much as this millisecond.
       int lingerMillis = plan.schedule().isPaced() ? 1 : 20;
@@ -73,8 +77,9 @@ public final class LoadTest {
       producer.partitionsFor(topics.queries());
       tail.poll(Duration.ofMillis(100));
       long start = System.nanoTime();
-      Generator generator = new Generator(plan, producer, topics.queries(), run, start);
-      Measurements measurements = new Measurements(plan, generator);
+      Generator generator = new Generator(plan, framing, producer, topics.queries(), run, start);
+      Measurements measurements =
+          new Measurements(plan, generator, new OutcomeReader(connection.registry()));
       Thread sender = new Thread(generator, "hideseek-load");
       sender.start();
       try {

@@ -2,6 +2,7 @@ package dev.hideseek.tools.internal.load;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.hideseek.schemas.internal.OutcomeReader;
 import dev.hideseek.schemas.internal.Words;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -31,11 +32,11 @@ final class Measurements {
   private long answeredBefore;
   private long rejectedBefore;
 
-  Measurements(LoadPlan plan, Generator generator) {
+  Measurements(LoadPlan plan, Generator generator, OutcomeReader reader) {
     this.plan = plan;
     this.generator = generator;
     schedule = plan.schedule();
-    scorecard = new Scorecard(plan.traffic(), plan.allowDuplicates());
+    scorecard = new Scorecard(plan.traffic(), plan.allowDuplicates(), reader);
     latencies = new Latencies(plan);
     peaks = Peak.allOf(schedule);
   }

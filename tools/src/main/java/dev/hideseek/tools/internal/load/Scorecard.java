@@ -24,7 +24,7 @@ final class Scorecard {
 
   private final Traffic traffic;
   private final boolean allowDuplicates;
-  private final OutcomeReader reader = new OutcomeReader();
+  private final OutcomeReader reader;
   private final AnswerChecker checker = new AnswerChecker();
   private final KeyOrder order;
   private final NumberSet withOutcome = new NumberSet();
@@ -34,7 +34,8 @@ final class Scorecard {
   private long wrong;
   private long outOfOrder;
 
-  Scorecard(Traffic traffic, boolean allowDuplicates) {
+  Scorecard(Traffic traffic, boolean allowDuplicates, OutcomeReader reader) {
+    this.reader = reader;
     this.allowDuplicates = allowDuplicates;
     this.traffic = traffic;
     order = new KeyOrder(traffic.keys());

@@ -3,7 +3,8 @@ package dev.hideseek.tools.internal.load;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.hideseek.schemas.Query;
-import dev.hideseek.schemas.internal.EventWriter;
+import dev.hideseek.schemas.ValueFormat;
+import dev.hideseek.schemas.internal.Framing;
 import java.util.SplittableRandom;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
@@ -24,25 +25,45 @@ public record Traffic(
     double badPercent,
     int keys,
     double keySkew,
-    @Nullable Payload keysFrom) {
+    @Nullable Payload keysFrom,
+    ValueFormat format) {
   static final int NO_KEY = -1;
 
   public static Traffic of(Workload workload, long seed) {
     return new Traffic(
-        workload.toString(), number -> workload.query(seed, number), seed, 0, 0, 0, null);
+        workload.toString(),
+        number -> workload.query(seed, number),
+        seed,
+        0,
+        0,
+        0,
+        null,
+        ValueFormat.JSON);
   }
 
   public static Traffic of(String name, Payload payload, long seed) {
     return new Traffic(
-        name, payload::query, seed, 0, payload.keys(), 0, payload.keys() > 0 ? payload : null);
+        name,
+        payload::query,
+        seed,
+        0,
+        payload.keys(),
+        0,
+        payload.keys() > 0 ? payload : null,
+        ValueFormat.JSON);
   }
 
   public Traffic withBadPercent(double badPercent) {
-    return new Traffic(name, queries, seed, badPercent, keys, keySkew, keysFrom);
+    return new Traffic(name, queries, seed, badPercent, keys, keySkew, keysFrom, format);
   }
 
   public Traffic withKeys(int keys, double keySkew) {
-    return new Traffic(name, queries, seed, badPercent, keys, keySkew, null);
+    return new Traffic(name, queries, seed, badPercent, keys, keySkew, null, format);
+  }
+
+  /** Sets the format of the valid queries. The bad records stay as they are. */
+  public Traffic withFormat(ValueFormat format) {
+    return new Traffic(name, queries, seed, badPercent, keys, keySkew, keysFrom, format);
   }
 
   /** Returns null if this record is a valid query. The bad ones are spread evenly. */
@@ -55,9 +76,9 @@ public record Traffic(
     return queries.apply(number - badBefore(number));
   }
 
-  byte[] value(long number) {
+  byte[] value(long number, Framing framing) {
     BadRecord bad = badRecord(number);
-    return bad != null ? bad.value() : EventWriter.toBytes(query(number));
+    return bad != null ? bad.value() : framing.write(query(number));
   }
 
   /** Returns the key as a number from 0, or {@link #NO_KEY}. */

@@ -1,0 +1,20 @@
+package dev.hideseek.cli.internal.options;
+
+import dev.hideseek.schemas.ValueFormat;
+import picocli.CommandLine.Option;
+
+/** How a command writes its queries. */
+public final class QueriesFormatOption {
+  @Option(
+      names = "--queries-format",
+      paramLabel = "FORMAT",
+      order = 74,
+      converter = ValueFormats.class,
+      description = "json (default), or with a schema registry json-schema or avro.")
+  @Excludes("--local")
+  private ValueFormat format = ValueFormat.JSON;
+
+  public ValueFormat get() {
+    return format;
+  }
+}
