@@ -87,6 +87,7 @@ class ArchitectureTest {
         "..internal.loop");
     forbid("..consumer.internal.answer", "..internal.delivery", "..internal.loop");
     forbid("..consumer.internal.delivery", "..internal.loop");
+    forbid("..consumer.internal.monitor", "..internal.delivery", "..internal.loop");
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.hideseek.consumer;
 
 import dev.hideseek.cluster.ClusterException;
 import dev.hideseek.cluster.internal.Connection;
+import dev.hideseek.consumer.internal.answer.Answerer;
 import dev.hideseek.consumer.internal.loop.Settings;
 import dev.hideseek.consumer.internal.loop.Workers;
 import dev.hideseek.schemas.Topics;
@@ -41,7 +42,8 @@ public final class Processor implements AutoCloseable {
   }
 
   /**
-   * Waits until the processor is closed or cannot go on.
+   * Waits until the processor is closed or cannot go on. Its threads have then ended, so {@link
+   * #counts()} is final.
    *
    * @throws ClusterException if Kafka refused us; mend the credentials or ACLs and start anew
    * @throws ProcessorException if it stopped for another reason, which the message gives
@@ -74,7 +76,18 @@ public final class Processor implements AutoCloseable {
     return workers.clientMetrics();
   }
 
-  /** Commits the work in hand and stops. Returns within 10 seconds, even without Kafka. */
+  /**
+   * Adds a listener like the one of {@link Builder#onCommit}, which hears of the commits from now
+   * on.
+   */
+  public void addCommitListener(Consumer<Commit> listener) {
+    workers.addCommitListener(listener);
+  }
+
+  /**
+   * Commits the work in hand and stops. Returns within 10 seconds, even without Kafka; and at once
+   * if a commit listener calls it.
+   */
   @Override
   public void close() {
     workers.close();
@@ -86,6 +99,8 @@ public final class Processor implements AutoCloseable {
     private Topics topics = Topics.DEFAULT;
     private @Nullable String group;
     private int threads;
+    private long heapBudget = Settings.defaultHeapBudget();
+    private ProcessingGuarantee guarantee = ProcessingGuarantee.EXACTLY_ONCE;
     private Search search = Search.PRUNED;
     private @Nullable String instanceId;
     private @Nullable Pattern replyTopics;
@@ -111,9 +126,31 @@ public final class Processor implements AutoCloseable {
       return this;
     }
 
-    /** Sets the number of loops. The default, 0, is one a core, but no more than the partitions. */
+    /**
+     * Sets the number of loops. The default, 0, is one a core, but no more than the partitions or
+     * the heap budget allow.
+     */
     public Builder threads(int threads) {
       this.threads = threads;
+      return this;
+    }
+
+    /**
+     * Sets the bytes of heap that the processor plans its buffers with, about 80 MiB a thread. The
+     * default is five eighths of the JVM's heap, which suits a processor that has the JVM to
+     * itself.
+     */
+    public Builder heapBudget(long bytes) {
+      this.heapBudget = bytes;
+      return this;
+    }
+
+    /**
+     * Chooses how often an outcome may appear. The default is {@link
+     * ProcessingGuarantee#EXACTLY_ONCE}.
+     */
+    public Builder processingGuarantee(ProcessingGuarantee guarantee) {
+      this.guarantee = guarantee;
       return this;
     }
 
@@ -173,8 +210,18 @@ public final class Processor implements AutoCloseable {
       String name = group != null ? group : connection.property("group.id", DEFAULT_GROUP);
       Settings settings =
           new Settings(
-              connection, topics, name, threads, search, instanceId, replyTopics, startFrom);
-      return new Processor(new Workers(settings, onCommit));
+              connection,
+              topics,
+              name,
+              threads,
+              search,
+              instanceId,
+              replyTopics,
+              startFrom,
+              guarantee,
+              heapBudget);
+      return new Processor(
+          new Workers(settings, () -> new Answerer(search, topics.queries()), onCommit));
     }
   }
 }

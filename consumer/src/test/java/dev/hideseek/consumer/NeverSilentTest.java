@@ -80,6 +80,7 @@ class NeverSilentTest extends ProcessorFixture {
     Processor processor = start();
     log.await("compacted-topic: The topic " + topics.queries());
     log.await("QUERIES LOST: offsets 0 to 4");
+    Wait.until("the rest", () -> processor.counts().results() == 4);
     assertThat(processor.counts().lostQueries()).isEqualTo(5);
   }
 
@@ -102,7 +103,7 @@ class NeverSilentTest extends ProcessorFixture {
     Wait.until("the skips", () -> processor.counts().skippedReplies() == 50);
     assertThat(log.text())
         .containsOnlyOnce("Skipped the reply to \"other\"")
-        .contains("offset 0: the name does not match --reply-topics");
+        .contains("offset 0: the name does not match replyTopics()");
   }
 
   @Test

@@ -85,7 +85,7 @@ class PositionsTest extends ProcessorFixture {
     pipeline.send(List.of(new ProducerRecord<>(topics.results(), new byte[1])));
     CapturedLog log = own(new CapturedLog());
     start(builder(Map.of()).startFrom(Instant.MAX));
-    assertThat(log.text()).contains("--start-from may skip queries");
+    assertThat(log.text()).contains("startFrom() may skip queries");
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.hideseek.benchmarks.peers;
 import dev.hideseek.cluster.internal.Cluster;
 import dev.hideseek.cluster.internal.Connection;
 import dev.hideseek.cluster.internal.TopicFacts;
+import dev.hideseek.consumer.ProcessingGuarantee;
 import dev.hideseek.consumer.Search;
 import dev.hideseek.consumer.internal.loop.ClientSettings;
 import dev.hideseek.consumer.internal.loop.Settings;
@@ -51,7 +52,17 @@ record Job(Topics topics, String group, Workload workload, int threads, Map<Stri
 
   private ClientSettings clients() {
     return new ClientSettings(
-        new Settings(connection(), topics, group, threads, Search.PRUNED, null, null, null),
+        new Settings(
+            connection(),
+            topics,
+            group,
+            threads,
+            Search.PRUNED,
+            null,
+            null,
+            null,
+            ProcessingGuarantee.EXACTLY_ONCE,
+            Settings.defaultHeapBudget()),
         "peer",
         threads);
   }

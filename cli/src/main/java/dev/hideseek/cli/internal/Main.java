@@ -18,6 +18,7 @@ import dev.hideseek.cli.internal.options.Environment;
 import dev.hideseek.cli.internal.process.Exit;
 import dev.hideseek.cli.internal.process.Lifetime;
 import dev.hideseek.cli.internal.process.Terminal;
+import dev.hideseek.cluster.internal.Wording;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
@@ -107,6 +108,7 @@ public final class Main {
   }
 
   static CommandLine commandLine(Environment environment) {
+    Wording.forCommandLine();
     return new CommandLine(new Main())
         .setDefaultValueProvider(environment)
         .setExecutionStrategy(

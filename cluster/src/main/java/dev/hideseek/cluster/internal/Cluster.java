@@ -1,14 +1,20 @@
 package dev.hideseek.cluster.internal;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.toMap;
 
 import dev.hideseek.cluster.ClusterException;
+import dev.hideseek.schemas.internal.Text;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
@@ -18,14 +24,19 @@ import java.util.function.Function;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
+import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
+import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsSpec;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicCollection;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.AuthorizationException;
@@ -59,46 +70,39 @@ public final class Cluster implements AutoCloseable {
   public TopicFacts topic(String name) {
     TopicFacts facts = find(name);
     if (facts == null) {
-      throw new ClusterException(
-          "Kafka at "
-              + connection.address()
-              + " has no topic "
-              + name
-              + "; create it, or start `hideseek serve --create-topics`",
-          null);
+      throw missingTopic(name);
     }
     return facts;
   }
 
   public @Nullable TopicFacts find(String name) {
-    DescribeTopicsOptions options = new DescribeTopicsOptions().includeAuthorizedOperations(true);
-    try {
-      TopicDescription description =
-          requireNonNull(
-              await(admin.describeTopics(List.of(name), options).allTopicNames()).get(name));
-      // Asking in spite of an ACL would put a denial into the broker's log each time.
-      Optional<Config> config =
-          TopicFacts.allows(description, AclOperation.DESCRIBE_CONFIGS)
-              ? config(new ConfigResource(ConfigResource.Type.TOPIC, name))
-              : Optional.empty();
-      return TopicFacts.of(description, config.orElse(null));
-    } catch (ClusterException e) {
-      if (Causes.include(e, UnknownTopicOrPartitionException.class)) {
-        return null;
-      }
-      throw naming(name, e);
-    }
+    return describe(List.of(name)).get(name);
+  }
+
+  /** Describes those of the topics that exist, in their order, with one call for all. */
+  public Map<String, TopicFacts> describe(Collection<String> names) {
+    return describe(names, /* skipDenied= */ false);
+  }
+
+  /** Like {@link #describe}, but takes a topic that an ACL hides for missing. */
+  Map<String, TopicFacts> describeAllowed(Collection<String> names) {
+    return describe(names, /* skipDenied= */ true);
+  }
+
+  /**
+   * Starts to ask whether the topic still exists, by its id. The answer fails if it does not. A
+   * broker with no topic ids cannot tell.
+   */
+  public KafkaFuture<?> confirm(TopicFacts topic) {
+    return topic.id().equals(Uuid.ZERO_UUID)
+        ? KafkaFuture.completedFuture(topic)
+        : admin.describeTopics(TopicCollection.ofTopicIds(List.of(topic.id()))).allTopicIds();
   }
 
   /** Returns the settings of a topic or a broker, unless the cluster hides them. */
   public Optional<Config> config(ConfigResource resource) {
     return askIfAllowed(admin -> admin.describeConfigs(List.of(resource)).all())
         .map(configs -> configs.get(resource));
-  }
-
-  /** Returns the topics that we may know of. */
-  public Set<String> topicNames() {
-    return await(admin.listTopics().names());
   }
 
   /** Creates those of the topics that are missing, and waits until they can be used. */
@@ -115,17 +119,17 @@ public final class Cluster implements AutoCloseable {
   }
 
   public Map<TopicPartition, Long> starts(TopicFacts topic) {
-    return offsets(topic.all(), OffsetSpec.earliest(), IsolationLevel.READ_UNCOMMITTED);
+    return offsets(topic, OffsetSpec.earliest(), IsolationLevel.READ_UNCOMMITTED);
   }
 
   /** Returns the ends of the partitions, open transactions included. */
   public Map<TopicPartition, Long> ends(TopicFacts topic) {
-    return offsets(topic.all(), OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
+    return offsets(topic, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
   }
 
   /** Returns the offsets before which no transaction is open. */
   public Map<TopicPartition, Long> stableEnds(TopicFacts topic) {
-    return offsets(topic.all(), OffsetSpec.latest(), IsolationLevel.READ_COMMITTED);
+    return offsets(topic, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED);
   }
 
   /** Returns the group's committed offsets on this topic, for the partitions that have one. */
@@ -139,6 +143,60 @@ public final class Cluster implements AutoCloseable {
               }
             });
     return committed;
+  }
+
+  /**
+   * Returns what the group has committed for these partitions, once no open transaction can change
+   * it. Unlike a consumer's own call, this leaves no leader epoch behind in a client.
+   */
+  public Map<TopicPartition, OffsetAndMetadata> stableOffsets(
+      String group, Collection<TopicPartition> partitions, Duration patience) {
+    long deadline = System.nanoTime() + patience.toNanos();
+    while (true) {
+      Map<TopicPartition, OffsetAndMetadata> offsets =
+          new HashMap<>(
+              await(
+                  admin
+                      .listConsumerGroupOffsets(
+                          Map.of(
+                              group,
+                              new ListConsumerGroupOffsetsSpec().topicPartitions(partitions)),
+                          new ListConsumerGroupOffsetsOptions().requireStable(true))
+                      .partitionsToOffsetAndMetadata(group)));
+      // A partition with no offset maps to null. One that is not yet stable is left out.
+      if (offsets.keySet().containsAll(partitions)) {
+        offsets.values().removeIf(Objects::isNull);
+        return offsets;
+      }
+      if (System.nanoTime() - deadline >= 0) {
+        throw new ClusterException(
+            "the last committed offsets of the group "
+                + Text.escape(group)
+                + " cannot be determined, as a transaction holds them open",
+            null);
+      }
+      LockSupport.parkNanos(RETRY_NANOS);
+    }
+  }
+
+  /** Returns one offset for each partition, and names those with no leader if that fails. */
+  public Map<TopicPartition, Long> offsets(
+      TopicFacts topic, OffsetSpec spec, IsolationLevel level) {
+    try {
+      return offsets(topic.all(), spec, level);
+    } catch (ClusterException e) {
+      if (topic.leaderless().isEmpty()
+          || !Causes.include(e, org.apache.kafka.common.errors.TimeoutException.class)) {
+        throw e;
+      }
+      throw new ClusterException(
+          "Kafka at "
+              + connection.address()
+              + " has no leader for "
+              + Partitions.describe(topic.name(), topic.leaderless())
+              + "; bring back the brokers that hold the replicas",
+          e);
+    }
   }
 
   /** Returns one offset for each of these partitions, which may be of several topics. */
@@ -159,8 +217,7 @@ public final class Cluster implements AutoCloseable {
     try {
       return Optional.of(ask(call));
     } catch (ClusterException e) {
-      if (Causes.include(e, AuthorizationException.class)
-          || Causes.include(e, UnsupportedVersionException.class)) {
+      if (isRefusal(e)) {
         return Optional.empty();
       }
       throw e;
@@ -170,6 +227,75 @@ public final class Cluster implements AutoCloseable {
   @Override
   public void close() {
     admin.close(Duration.ZERO);
+  }
+
+  ClusterException missingTopic(String name) {
+    return new ClusterException(
+        "Kafka at "
+            + connection.address()
+            + " has no topic "
+            + name
+            + "; create it"
+            + Wording.choose(", or start `hideseek serve --create-topics`", " first"),
+        null);
+  }
+
+  private Map<String, TopicFacts> describe(Collection<String> names, boolean skipDenied) {
+    Map<String, TopicFacts> facts = new LinkedHashMap<>();
+    if (names.isEmpty()) {
+      return facts;
+    }
+    // Asked each time, since an address can come to stand for another cluster.
+    KafkaFuture<String> clusterId = admin.describeCluster().clusterId();
+    Map<String, KafkaFuture<TopicDescription>> answers =
+        admin
+            .describeTopics(names, new DescribeTopicsOptions().includeAuthorizedOperations(true))
+            .topicNameValues();
+    List<TopicDescription> topics = new ArrayList<>();
+    for (String name : names) {
+      try {
+        topics.add(await(requireNonNull(answers.get(name))));
+      } catch (ClusterException e) {
+        if (!isMissing(e) && !(skipDenied && isRefusal(e))) {
+          throw naming(name, e);
+        }
+      }
+    }
+    // Asking in spite of an ACL would put a denial into the broker's log each time.
+    Map<ConfigResource, KafkaFuture<Config>> configs =
+        admin
+            .describeConfigs(
+                topics.stream()
+                    .filter(topic -> TopicFacts.allows(topic, AclOperation.DESCRIBE_CONFIGS))
+                    .map(Cluster::resource)
+                    .toList())
+            .values();
+    for (TopicDescription topic : topics) {
+      KafkaFuture<Config> answer = configs.get(resource(topic));
+      try {
+        Config config = answer == null ? null : askIfAllowed(unused -> answer).orElse(null);
+        facts.put(
+            topic.name(), TopicFacts.of(topic, requireNonNullElse(await(clusterId), ""), config));
+      } catch (ClusterException e) {
+        if (!isMissing(e)) {
+          throw e;
+        }
+      }
+    }
+    return facts;
+  }
+
+  private static ConfigResource resource(TopicDescription topic) {
+    return new ConfigResource(ConfigResource.Type.TOPIC, topic.name());
+  }
+
+  private static boolean isMissing(ClusterException error) {
+    return Causes.include(error, UnknownTopicOrPartitionException.class);
+  }
+
+  private static boolean isRefusal(ClusterException error) {
+    return Causes.include(error, AuthorizationException.class)
+        || Causes.include(error, UnsupportedVersionException.class);
   }
 
   private void create(NewTopic topic) {
@@ -189,7 +315,8 @@ public final class Cluster implements AutoCloseable {
         : error;
   }
 
-  private <T> T await(KafkaFuture<T> answer) {
+  /** Waits for the answer to an admin call. */
+  public <T> T await(KafkaFuture<T> answer) {
     try {
       return answer.get(connection.timeout().toMillis(), MILLISECONDS);
     } catch (ExecutionException e) {

@@ -20,11 +20,13 @@ import org.jspecify.annotations.Nullable;
  * @param id tells a topic from an earlier one of the same name
  * @param maxBytes the largest batch that it takes; Kafka's default if an ACL hides the settings
  * @param leaderless the partitions that can be neither read nor written now
- * @param underMinIsr the partitions with too few in-sync replicas to be written now
+ * @param underMinIsr the partitions with too few in-sync replicas to be written now; if the
+ *     settings are hidden, those with no majority in sync
  */
 public record TopicFacts(
     String name,
     Uuid id,
+    String clusterId,
     int partitions,
     int maxBytes,
     boolean compacted,
@@ -34,9 +36,7 @@ public record TopicFacts(
     List<Integer> underMinIsr) {
   static final int DEFAULT_MAX_BYTES = 1_048_588;
 
-  private static final String ID_MARK = "topicId=";
-
-  static TopicFacts of(TopicDescription topic, @Nullable Config config) {
+  static TopicFacts of(TopicDescription topic, String clusterId, @Nullable Config config) {
     int minIsr = Integer.parseInt(value(config, "min.insync.replicas", 1));
     long maxBytes =
         Math.min(
@@ -45,13 +45,20 @@ public record TopicFacts(
     return new TopicFacts(
         topic.name(),
         topic.topicId(),
+        clusterId,
         topic.partitions().size(),
         (int) maxBytes,
         value(config, "cleanup.policy", "delete").contains("compact"),
         config == null,
         allows(topic, AclOperation.WRITE),
         numbers(topic, p -> p.leader() == null || p.leader().isEmpty()),
-        numbers(topic, p -> p.isr().size() < Math.min(minIsr, p.replicas().size())));
+        numbers(
+            topic,
+            p ->
+                p.isr().size()
+                    < Math.min(
+                        config == null ? p.replicas().size() / 2 + 1 : minIsr,
+                        p.replicas().size())));
   }
 
   /** A cluster that does not list our rights is taken to allow everything. */
@@ -64,18 +71,43 @@ public record TopicFacts(
     return IntStream.range(0, partitions).mapToObj(p -> new TopicPartition(name, p)).toList();
   }
 
-  /** Returns the offset for a commit, marked with the topic's id. */
+  /** Returns the partitions that have a leader. A question about any other times out. */
+  public List<TopicPartition> led() {
+    return all().stream().filter(partition -> !leaderless.contains(partition.partition())).toList();
+  }
+
+  /** Tells whether a write to the partition would be taken now. */
+  public boolean isAvailable(int partition) {
+    return !leaderless.contains(partition) && !underMinIsr.contains(partition);
+  }
+
+  /** Tells whether this is another topic than the earlier one of its name. */
+  public boolean replaces(TopicFacts earlier) {
+    return mark().namesAnotherTopicThan(earlier.mark());
+  }
+
+  /** Returns the offset for a commit, marked with the ids of the topic and the cluster. */
   public OffsetAndMetadata mark(OffsetAndMetadata offset) {
-    return new OffsetAndMetadata(offset.offset(), offset.leaderEpoch(), ID_MARK + id);
+    return new OffsetAndMetadata(offset.offset(), offset.leaderEpoch(), mark().text());
   }
 
   /**
-   * Tells whether a committed offset counts for this topic, and not for a deleted one of the same
-   * name. Offsets from 0.1.0 and from Kafka's tools have no mark, and count.
+   * Tells whether a committed offset counts for this topic. All do but those of a deleted topic of
+   * the same name: another topic's id, on this very cluster.
    */
   public boolean owns(OffsetAndMetadata committed) {
-    return !committed.metadata().startsWith(ID_MARK)
-        || committed.metadata().startsWith(ID_MARK + id);
+    OffsetMark mark = OffsetMark.of(committed);
+    if (mark == null || !mark.namesAnotherTopicThan(mark())) {
+      return true;
+    }
+    // 0.2.0 named no cluster. It committed a leader epoch, which MirrorMaker 2 does not copy.
+    return mark.clusterId() == null
+        ? committed.leaderEpoch().isEmpty()
+        : !clusterId.equals(mark.clusterId());
+  }
+
+  private OffsetMark mark() {
+    return new OffsetMark(id.toString(), clusterId);
   }
 
   private static List<Integer> numbers(

@@ -1,6 +1,7 @@
 package dev.hideseek.cli.internal.options;
 
 import dev.hideseek.cluster.internal.Connection;
+import dev.hideseek.consumer.ProcessingGuarantee;
 import dev.hideseek.consumer.Processor;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -12,8 +13,16 @@ public final class ProcessorOptions {
       names = "--threads",
       paramLabel = "COUNT",
       order = 40,
-      description = "Default: the cores, but no more than the partitions.")
+      description = "Default: the cores, but no more than the partitions or the heap allow.")
   private @Nullable Integer threads;
+
+  @Option(
+      names = "--processing-guarantee",
+      paramLabel = "MODE",
+      order = 41,
+      description =
+          "exactly-once (default), or at-least-once: sooner, with no transactions, but a failure can repeat outcomes.")
+  private ProcessingGuarantee guarantee = ProcessingGuarantee.EXACTLY_ONCE;
 
   @Mixin private SolverOption solver;
   @Mixin private GroupOption group;
@@ -24,7 +33,8 @@ public final class ProcessorOptions {
   }
 
   public Processor.Builder apply(Processor.Builder processor) {
-    return group.apply(processor.threads(threads()).search(solver.get()));
+    return group.apply(
+        processor.threads(threads()).search(solver.get()).processingGuarantee(guarantee));
   }
 
   String group(Connection connection) {

@@ -42,13 +42,16 @@ public final class Drain {
     }
     try {
       TopicFacts now = cluster.topic(queries.name());
-      if (!now.id().equals(queries.id())) {
+      if (now.replaces(queries)) {
         ends = cluster.stableEnds(now);
         queries = now;
       }
       Map<TopicPartition, Long> committed = cluster.committed(group, queries);
+      // An offset past the log's end is not ours: the processor has yet to start that log again.
       return ends.entrySet().stream()
-          .allMatch(end -> committed.getOrDefault(end.getKey(), 0L) >= end.getValue());
+              .allMatch(end -> committed.getOrDefault(end.getKey(), 0L) >= end.getValue())
+          && cluster.ends(now).entrySet().stream()
+              .allMatch(end -> committed.getOrDefault(end.getKey(), 0L) <= end.getValue());
     } catch (ClusterException outage) {
       // The processor logs it, and its health tells for how long it has lasted.
       return false;

@@ -12,13 +12,16 @@ import dev.hideseek.cluster.internal.diagnosis.Symptoms.Kind;
 import dev.hideseek.cluster.internal.diagnosis.Symptoms.Symptom;
 import dev.hideseek.schemas.Topics;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
@@ -40,34 +43,59 @@ public final class Diagnosis {
   private static final Duration CLIENT_TIMEOUT = Duration.ofSeconds(5);
   private static final long PAUSE_MILLIS = 300;
 
+  /** Clocks that agree may still be this far apart. */
+  private static final Duration CLOCK_TOLERANCE = Duration.ofSeconds(1);
+
+  /** What the caller knows of the processor. */
+  public enum Mode {
+    EXACTLY_ONCE,
+    AT_LEAST_ONCE,
+    UNKNOWN
+  }
+
   private final Cluster cluster;
   private final Connection connection;
   private final Topics topics;
   private final @Nullable String group;
+  private final Mode mode;
+  private final Supplier<Map<String, TopicFacts>> facts;
   private final LongSupplier nanoClock;
   private final Transactions transactions;
   private final Symptoms symptoms = new Symptoms();
   private final Deletions deletions = new Deletions();
+  private final Map<Integer, PipelineStatus.Partition> lastRows = new HashMap<>();
   private long observedNanos;
-  private Transactions.@Nullable Shortfall shortfall;
+  private Transactions.@Nullable TooFewBrokers tooFewBrokers;
 
   /** With no group it looks only at the cluster and the topics, and the lag is 0. */
   public Diagnosis(Cluster cluster, Connection connection, Topics topics, @Nullable String group) {
-    this(cluster, connection, topics, group, System::nanoTime);
+    this(
+        cluster,
+        connection,
+        topics,
+        group,
+        Mode.UNKNOWN,
+        () -> cluster.describe(topics.all()),
+        System::nanoTime);
   }
 
-  Diagnosis(
+  /** {@code facts} describes those of the three topics that exist at that moment. */
+  public Diagnosis(
       Cluster cluster,
       Connection connection,
       Topics topics,
       @Nullable String group,
+      Mode mode,
+      Supplier<Map<String, TopicFacts>> facts,
       LongSupplier nanoClock) {
     this.cluster = cluster;
     this.connection = connection;
     this.topics = topics;
     this.group = group;
+    this.mode = mode;
+    this.facts = facts;
     this.nanoClock = nanoClock;
-    this.transactions = new Transactions(cluster);
+    this.transactions = new Transactions(cluster, connection.address());
   }
 
   /**
@@ -86,7 +114,7 @@ public final class Diagnosis {
               .collect(joining(". "));
       return causes.isEmpty()
           ? "Is `hideseek serve` running on these topics? `hideseek status` tells more"
-              + diagnosis.transactions.hint()
+              + diagnosis.hint()
           : causes;
     } catch (KafkaException e) {
       return String.valueOf(brief.explain(e).getMessage());
@@ -111,11 +139,21 @@ public final class Diagnosis {
     return assess(seen, lasting, Map.of());
   }
 
+  /** Returns the time until the next symptom will have lasted long enough to become a finding. */
+  public Duration untilNextFinding() {
+    return symptoms.durations(nanoClock.getAsLong()).entrySet().stream()
+        .map(seen -> patience(seen.getKey()).minus(seen.getValue()))
+        .filter(left -> !left.isNegative())
+        .min(Comparator.naturalOrder())
+        .orElse(PATIENCE);
+  }
+
   /**
    * Watches for a few seconds at most, for a caller that asks once. A symptom becomes a finding if
    * it lasts all that time, unless the record that it holds up is still young.
    */
   public PipelineStatus watch() {
+    Instant start = Instant.now();
     Watched watched = observeFor(STATUS_WATCH);
     Observation seen = watched.last;
     Map<TopicPartition, Long> waiting = new HashMap<>();
@@ -126,25 +164,46 @@ public final class Diagnosis {
     watched.lasting.stream()
         .filter(symptom -> symptom.kind() == Kind.OPEN_TRANSACTION)
         .forEach(symptom -> open.put(symptom.partition(), symptom.offset()));
-    Map<TopicPartition, Duration> queryAges = RecordAges.read(connection, waiting);
-    Map<TopicPartition, Duration> transactionAges = RecordAges.read(connection, open);
+    Map<TopicPartition, Instant> queryTimes = RecordTimes.read(connection, waiting);
+    Map<TopicPartition, Instant> transactionTimes = RecordTimes.read(connection, open);
 
     List<Symptom> lasting = new ArrayList<>();
     for (Symptom symptom : watched.lasting) {
-      Duration age =
-          (symptom.kind() == Kind.OPEN_TRANSACTION ? transactionAges : queryAges)
+      Instant stamped =
+          (symptom.kind() == Kind.OPEN_TRANSACTION ? transactionTimes : queryTimes)
               .get(symptom.partition());
-      if (age == null || age.compareTo(patience(symptom)) >= 0 || needsNoWatching(symptom, seen)) {
+      // The record was there when the watch began. A later timestamp comes from a wrong clock.
+      boolean young =
+          stamped != null
+              && stamped.isBefore(start.plus(CLOCK_TOLERANCE))
+              && age(stamped).compareTo(patience(symptom)) < 0;
+      if (!young || needsNoWatching(symptom, seen)) {
         lasting.add(symptom);
       }
     }
-    return assess(seen, lasting, queryAges);
+    return assess(seen, lasting, queryTimes);
+  }
+
+  private static Duration age(Instant stamped) {
+    return Duration.ofMillis(Math.max(0, System.currentTimeMillis() - stamped.toEpochMilli()));
   }
 
   private Observation observe() {
-    shortfall = transactions.shortfall().orElse(null);
+    tooFewBrokers = transactions.tooFewBrokers().orElse(null);
     Observation seen =
-        Observation.take(cluster, topics, group, shortfall == null || shortfall.groupsWork());
+        Observation.take(
+            cluster,
+            facts,
+            topics.queries(),
+            group,
+            tooFewBrokers == null || tooFewBrokers.groupsWork());
+    // Whatever works on a cluster with no transactions does without them.
+    if (tooFewBrokers != null
+        && tooFewBrokers.groupsWork()
+        && (mode == Mode.AT_LEAST_ONCE
+            || (mode == Mode.UNKNOWN && seen.showsAProcessor(topics.queries())))) {
+      tooFewBrokers = null;
+    }
     observedNanos = nanoClock.getAsLong();
     symptoms.update(seen, topics.queries(), observedNanos);
     deletions.update(seen, topics.queries(), observedNanos);
@@ -179,28 +238,28 @@ public final class Diagnosis {
   }
 
   private PipelineStatus assess(
-      Observation seen, List<Symptom> lasting, Map<TopicPartition, Duration> queryAges) {
+      Observation seen, List<Symptom> lasting, Map<TopicPartition, Instant> queryTimes) {
     List<Finding> findings = new ArrayList<>(causesOfStalls(seen, lasting));
     List<Integer> unanswered = partitions(lasting, Kind.UNANSWERED, topics.queries());
     // Without transactions, a processor that runs may never come to join the group.
-    if (!unanswered.isEmpty() && seen.members() == 0 && shortfall == null) {
-      findings.add(Finding.noProcessor(String.valueOf(group), transactions.hint()));
+    if (!unanswered.isEmpty() && seen.members() == 0 && tooFewBrokers == null) {
+      findings.add(Finding.noProcessor(String.valueOf(group), hint()));
     } else if (!unanswered.isEmpty() && findings.isEmpty()) {
       boolean owned =
           seen.logsOf(topics.queries()).stream()
               .anyMatch(
                   log -> log.owner() != null && unanswered.contains(log.partition().partition()));
-      findings.add(Finding.noProgress(topics.queries(), unanswered, owned, transactions.hint()));
+      findings.add(Finding.noProgress(topics.queries(), unanswered, owned, hint()));
     }
     String stalledBy = findings.isEmpty() ? null : findings.get(0).code();
     findings.addAll(openTransactions(lasting));
     findings.addAll(losses(seen));
 
     List<Integer> open = partitions(lasting, Kind.OPEN_TRANSACTION, topics.queries());
-    List<PipelineStatus.Partition> rows = new ArrayList<>();
+    List<PipelineStatus.Partition> rows = new ArrayList<>(leaderlessRows(seen));
     for (Log log : seen.logsOf(topics.queries())) {
       int number = log.partition().partition();
-      Duration age = queryAges.get(log.partition());
+      Instant stamped = queryTimes.get(log.partition());
       String blockedBy =
           unanswered.contains(number)
               ? stalledBy
@@ -210,10 +269,12 @@ public final class Diagnosis {
               number,
               log.lag(),
               log.blocked(),
-              age == null ? null : age.toMillis() / 1e3,
+              stamped == null ? null : age(stamped).toMillis() / 1e3,
               log.owner(),
               blockedBy));
     }
+    rows.sort(Comparator.comparingInt(PipelineStatus.Partition::partition));
+    rows.forEach(row -> lastRows.put(row.partition(), row));
     long lag = rows.stream().mapToLong(PipelineStatus.Partition::lag).sum();
     long blocked = rows.stream().mapToLong(PipelineStatus.Partition::blocked).sum();
     State state =
@@ -222,6 +283,23 @@ public final class Diagnosis {
             : lag > 0 || symptoms.moved() ? State.WORKING : State.IDLE;
     return new PipelineStatus(
         state, lag, blocked, seen.members(), List.copyOf(findings), List.copyOf(rows));
+  }
+
+  /** Only its leader knows a partition's end, so these rows keep the last lag that was seen. */
+  private List<PipelineStatus.Partition> leaderlessRows(Observation seen) {
+    TopicFacts queries = seen.topics().get(topics.queries());
+    List<PipelineStatus.Partition> rows = new ArrayList<>();
+    for (int number : queries == null ? List.<Integer>of() : queries.leaderless()) {
+      PipelineStatus.Partition last = lastRows.get(number);
+      rows.add(
+          new PipelineStatus.Partition(
+              number, last == null ? 0 : last.lag(), 0, null, null, Finding.UNAVAILABLE_PARTITION));
+    }
+    return rows;
+  }
+
+  private String hint() {
+    return mode == Mode.AT_LEAST_ONCE ? "" : transactions.hint();
   }
 
   /** Returns what keeps a processor from committing. */
@@ -235,8 +313,8 @@ public final class Diagnosis {
         findings.add(Finding.unavailable(topic, unavailable));
       }
     }
-    if (shortfall != null) {
-      findings.add(shortfall.finding());
+    if (tooFewBrokers != null) {
+      findings.add(tooFewBrokers.finding());
     }
     return findings;
   }
@@ -246,7 +324,7 @@ public final class Diagnosis {
     for (String topic : topics.all()) {
       List<Integer> open = partitions(lasting, Kind.OPEN_TRANSACTION, topic);
       if (!open.isEmpty()) {
-        String holder = transactions.holder(new TopicPartition(topic, open.get(0)));
+        Transactions.Holder holder = transactions.holder(new TopicPartition(topic, open.get(0)));
         findings.add(Finding.openTransaction(topic, open, holder, topic.equals(topics.queries())));
       }
     }
@@ -263,6 +341,14 @@ public final class Diagnosis {
               topics.queries(),
               overtaken.stream().map(log -> log.partition().partition()).toList(),
               overtaken.stream().mapToLong(Log::lost).sum()));
+    }
+    List<Integer> ahead =
+        seen.logs().stream()
+            .filter(Log::pastTheEnd)
+            .map(log -> log.partition().partition())
+            .toList();
+    if (!ahead.isEmpty()) {
+      findings.add(Finding.offsetsPastTheEnd(topics.queries(), ahead));
     }
     for (TopicFacts topic : seen.topics().values()) {
       if (topic.compacted()) {

@@ -1,7 +1,8 @@
 package dev.hideseek.cluster.internal.diagnosis;
 
-import static java.util.stream.Collectors.joining;
-
+import dev.hideseek.cluster.internal.Partitions;
+import dev.hideseek.cluster.internal.Wording;
+import dev.hideseek.schemas.internal.Text;
 import java.util.List;
 
 /**
@@ -30,8 +31,6 @@ public record Finding(String code, String message) {
           QUERIES_LOST,
           COMPACTED_TOPIC);
 
-  private static final int PARTITIONS_NAMED = 8;
-
   /** Tells whether this keeps answers from coming. The other findings are about losses. */
   boolean stopsAnswers() {
     return !code.equals(QUERIES_LOST) && !code.equals(COMPACTED_TOPIC);
@@ -42,10 +41,12 @@ public record Finding(String code, String message) {
         MISSING_TOPIC,
         "The topic "
             + topic
-            + " does not exist. Check its name, or create it, as `hideseek serve --create-topics` does");
+            + " does not exist. Check its name, or create it"
+            + Wording.choose(", as `hideseek serve --create-topics` does", ""));
   }
 
-  static Finding noTransactions(int brokers, int replicationFactor) {
+  /** With too few brokers for the offsets topic too, no mode of the processor can run. */
+  static Finding noTransactions(int brokers, int replicationFactor, boolean groupsWork) {
     return new Finding(
         NO_TRANSACTIONS,
         "Kafka cannot run transactions: transaction.state.log.replication.factor is "
@@ -54,37 +55,44 @@ public record Finding(String code, String message) {
             + brokers(brokers)
             + ". Start more brokers, or set that, transaction.state.log.min.isr and offsets.topic.replication.factor to "
             + brokers
-            + " and restart Kafka");
+            + " and restart Kafka"
+            + (groupsWork
+                ? ". Or do without them, with "
+                    + Wording.choose(
+                        "`hideseek serve --processing-guarantee at-least-once`",
+                        "processingGuarantee(AT_LEAST_ONCE)")
+                : ""));
   }
 
-  static Finding unavailable(String topic, List<Integer> partitions) {
+  /** Returns the finding for partitions that cannot be used now. */
+  public static Finding unavailable(String topic, List<Integer> partitions) {
     return new Finding(
         UNAVAILABLE_PARTITION,
         "There is no leader, or fewer in-sync replicas than min.insync.replicas, for "
-            + place(topic, partitions)
+            + Partitions.describe(topic, partitions)
             + ". Bring back the brokers that hold the replicas");
   }
 
-  /** {@code holder} is empty if Kafka does not tell us whose transaction it is. */
   static Finding openTransaction(
-      String topic, List<Integer> partitions, String holder, boolean onQueries) {
+      String topic, List<Integer> partitions, Transactions.Holder holder, boolean onQueries) {
     return new Finding(
         OPEN_TRANSACTION,
         "A transaction"
-            + (holder.isEmpty() ? "" : " (" + holder + ")")
+            + (holder.name().isEmpty() ? "" : " (" + holder.name() + ")")
             + " stays open on "
-            + place(topic, partitions)
+            + Partitions.describe(topic, partitions)
             + (onQueries
                 ? ", and the queries behind it cannot be read"
                 : ", and readers cannot see the outcomes behind it")
-            + ". Have its producer commit or abort it. If it outlasts that producer's transaction.timeout.ms, run `kafka-transactions.sh find-hanging`");
+            + ". Have its producer commit or abort it. "
+            + holder.cure());
   }
 
   static Finding noProcessor(String group, String hint) {
     return new Finding(
         NO_PROCESSOR,
         "Queries wait, and the group "
-            + group
+            + Text.escape(group)
             + " has no member. Start `hideseek serve`; if it runs, compare its --group and read its log"
             + hint);
   }
@@ -93,7 +101,7 @@ public record Finding(String code, String message) {
     return new Finding(
         NO_PROGRESS,
         "Queries wait on "
-            + place(topic, partitions)
+            + Partitions.describe(topic, partitions)
             + (owned
                 ? ", and the processor commits nothing. Its log names what fails; if the log is silent, the process is frozen or cut off from Kafka, so restart it"
                 : ", with no member assigned. Look for a process that keeps restarting or is frozen, and so keeps the group rebalancing")
@@ -106,8 +114,16 @@ public record Finding(String code, String message) {
         "Up to "
             + offsets
             + " queries were removed from "
-            + place(topic, partitions)
+            + Partitions.describe(topic, partitions)
             + " before they were read. Send them again, and raise the topic's retention.ms or retention.bytes");
+  }
+
+  static Finding offsetsPastTheEnd(String topic, List<Integer> partitions) {
+    return new Finding(
+        QUERIES_LOST,
+        "The group's offset is past the end of "
+            + Partitions.describe(topic, partitions)
+            + ", so Kafka has lost queries, as in an unclean leader election, or the offset is another log's. Send the queries that have no outcome again");
   }
 
   static Finding deletedWithQueries(String topic, long lastLag) {
@@ -139,14 +155,5 @@ public record Finding(String code, String message) {
 
   static String brokers(int count) {
     return count + (count == 1 ? " broker" : " brokers");
-  }
-
-  private static String place(String topic, List<Integer> partitions) {
-    int unnamed = partitions.size() - PARTITIONS_NAMED;
-    return (partitions.size() == 1 ? "partition " : "partitions ")
-        + partitions.stream().limit(PARTITIONS_NAMED).map(String::valueOf).collect(joining(", "))
-        + (unnamed > 0 ? " and " + unnamed + " more" : "")
-        + " of "
-        + topic;
   }
 }

@@ -8,13 +8,12 @@ import dev.hideseek.cluster.ClusterException;
 import dev.hideseek.cluster.internal.Causes;
 import dev.hideseek.cluster.internal.Cluster;
 import dev.hideseek.cluster.internal.TopicFacts;
-import dev.hideseek.schemas.Topics;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.TopicPartition;
@@ -37,6 +36,7 @@ record Observation(Map<String, TopicFacts> topics, List<Log> logs, int members) 
    *     group
    * @param stable the offset at which the first open transaction begins, or {@code end}
    * @param lost how far the log's start has passed the group's offset
+   * @param pastTheEnd whether the group's offset is one that the log has not reached
    */
   record Log(
       TopicPartition partition,
@@ -44,6 +44,7 @@ record Observation(Map<String, TopicFacts> topics, List<Log> logs, int members) 
       long stable,
       long end,
       long lost,
+      boolean pastTheEnd,
       @Nullable String owner) {
     long lag() {
       return end - position;
@@ -62,17 +63,29 @@ record Observation(Map<String, TopicFacts> topics, List<Log> logs, int members) 
     }
   }
 
+  /** With no group, nothing is asked about one. */
   static Observation take(
-      Cluster cluster, Topics names, @Nullable String group, boolean groupsWork) {
+      Cluster cluster,
+      Supplier<Map<String, TopicFacts>> topics,
+      String queries,
+      @Nullable String group,
+      boolean groupsWork) {
     try {
-      return takeOnce(cluster, names, group, groupsWork);
+      return takeOnce(cluster, topics.get(), queries, group, groupsWork);
     } catch (ClusterException e) {
       if (Causes.include(e, UnknownTopicOrPartitionException.class)) {
         // A topic was deleted between two calls.
-        return takeOnce(cluster, names, group, groupsWork);
+        return takeOnce(cluster, topics.get(), queries, group, groupsWork);
       }
       throw e;
     }
+  }
+
+  /** Tells whether something has joined the group, or has written outcomes. */
+  boolean showsAProcessor(String queriesTopic) {
+    return members > 0
+        || logs.stream()
+            .anyMatch(log -> log.end > 0 && !log.partition.topic().equals(queriesTopic));
   }
 
   List<Log> logsOf(String topic) {
@@ -80,24 +93,19 @@ record Observation(Map<String, TopicFacts> topics, List<Log> logs, int members) 
   }
 
   private static Observation takeOnce(
-      Cluster cluster, Topics names, @Nullable String group, boolean groupsWork) {
-    Map<String, TopicFacts> topics = new LinkedHashMap<>();
-    List<TopicPartition> led = new ArrayList<>();
-    for (String name : names.all()) {
-      TopicFacts topic = cluster.find(name);
-      if (topic != null) {
-        topics.put(name, topic);
-        topic.all().stream()
-            .filter(p -> !topic.leaderless().contains(p.partition()))
-            .forEach(led::add);
-      }
-    }
+      Cluster cluster,
+      Map<String, TopicFacts> topics,
+      String queriesTopic,
+      @Nullable String group,
+      boolean groupsWork) {
+    List<TopicPartition> led =
+        topics.values().stream().flatMap(topic -> topic.led().stream()).toList();
     // Offsets only grow. In this order, growth between the calls never looks like a loss or an open
     // transaction.
-    TopicFacts queries = topics.get(names.queries());
+    TopicFacts queries = topics.get(queriesTopic);
     Map<TopicPartition, Long> starts =
         cluster.offsets(
-            led.stream().filter(partition -> partition.topic().equals(names.queries())).toList(),
+            led.stream().filter(partition -> partition.topic().equals(queriesTopic)).toList(),
             OffsetSpec.earliest(),
             READ_UNCOMMITTED);
     Map<TopicPartition, Long> committed =
@@ -121,7 +129,7 @@ record Observation(Map<String, TopicFacts> topics, List<Log> logs, int members) 
       long end = requireNonNull(ends.get(partition));
       long start = Math.min(starts.getOrDefault(partition, end), end);
       long stable = Math.min(requireNonNull(stableEnds.get(partition)), end);
-      boolean read = group != null && partition.topic().equals(names.queries());
+      boolean read = group != null && partition.topic().equals(queriesTopic);
       long offset = read ? committed.getOrDefault(partition, start) : end;
       // The processor begins again at the start if its offset is outside the log.
       long position = offset < start || offset > end ? start : offset;
@@ -132,6 +140,7 @@ record Observation(Map<String, TopicFacts> topics, List<Log> logs, int members) 
               stable,
               end,
               Math.max(0, start - offset),
+              offset > end,
               owners.get(partition)));
     }
     return new Observation(topics, logs, members.size());

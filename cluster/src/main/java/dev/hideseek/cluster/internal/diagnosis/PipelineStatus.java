@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param lag the offsets from the group's position to the end of the queries topic
  * @param blocked the part of the lag that is behind an open transaction
  * @param members the threads in the group, over all processes
- * @param partitions those of the queries topic that have a leader
+ * @param partitions those of the queries topic
  */
 public record PipelineStatus(
     State state,
@@ -34,6 +34,7 @@ public record PipelineStatus(
   /**
    * One partition of the queries topic.
    *
+   * @param lag for a partition with no leader, the last that was seen, or else 0
    * @param oldestSeconds the age of the first waiting query, by its timestamp; only {@link
    *     Diagnosis#watch} reads it
    * @param owner the client id and host of the member that reads it

@@ -47,9 +47,14 @@ final class Symptoms {
 
     List<Symptom> present = new ArrayList<>();
     for (TopicFacts topic : seen.topics().values()) {
-      for (int partition :
-          topic.name().equals(queriesTopic) ? topic.leaderless() : topic.underMinIsr()) {
-        present.add(new Symptom(Kind.UNAVAILABLE, new TopicPartition(topic.name(), partition), 0));
+      for (TopicPartition partition : topic.all()) {
+        // With the settings hidden, too few in-sync replicas are only a guess.
+        boolean needsReplicas = !topic.name().equals(queriesTopic) && !topic.settingsHidden();
+        if (needsReplicas
+            ? !topic.isAvailable(partition.partition())
+            : topic.leaderless().contains(partition.partition())) {
+          present.add(new Symptom(Kind.UNAVAILABLE, partition, 0));
+        }
       }
     }
     for (Log log : seen.logs()) {

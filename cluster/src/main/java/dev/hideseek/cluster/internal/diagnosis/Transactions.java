@@ -6,12 +6,18 @@ import dev.hideseek.cluster.internal.Cluster;
 import dev.hideseek.schemas.internal.Text;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.ProducerState;
+import org.apache.kafka.clients.admin.TransactionListing;
+import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
@@ -24,11 +30,14 @@ final class Transactions {
   private static final int DEFAULT_REPLICATION_FACTOR = 3;
 
   private final Cluster cluster;
+  private final String address;
+  private final Set<String> denied = new HashSet<>();
   private boolean nothingMoreToLearn;
   private String hint = "";
 
-  Transactions(Cluster cluster) {
+  Transactions(Cluster cluster, String address) {
     this.cluster = cluster;
+    this.address = address;
   }
 
   /**
@@ -37,9 +46,17 @@ final class Transactions {
    * @param groupsWork false if the same goes for the offsets topic, so that calls about a group
    *     hang
    */
-  record Shortfall(Finding finding, boolean groupsWork) {}
+  record TooFewBrokers(Finding finding, boolean groupsWork) {}
 
-  Optional<Shortfall> shortfall() {
+  /**
+   * Whose transaction is open, as far as Kafka tells.
+   *
+   * @param name empty if it does not tell
+   * @param cure a sentence with a command that can be run as it stands
+   */
+  record Holder(String name, String cure) {}
+
+  Optional<TooFewBrokers> tooFewBrokers() {
     if (nothingMoreToLearn) {
       return Optional.empty();
     }
@@ -80,7 +97,8 @@ final class Transactions {
     int needed = number(config.get(), REPLICATION_FACTOR);
     boolean groupsWork = number(config.get(), "offsets.topic.replication.factor") <= count;
     return needed > count
-        ? Optional.of(new Shortfall(Finding.noTransactions(count, needed), groupsWork))
+        ? Optional.of(
+            new TooFewBrokers(Finding.noTransactions(count, needed, groupsWork), groupsWork))
         : Optional.empty();
   }
 
@@ -89,29 +107,66 @@ final class Transactions {
     return hint;
   }
 
-  /** Names whose transaction is the oldest open one on the partition, or returns "". */
-  String holder(TopicPartition partition) {
-    return cluster
-        .askIfAllowed(
-            admin -> admin.describeProducers(List.of(partition)).partitionResult(partition))
-        .stream()
-        .flatMap(state -> state.activeProducers().stream())
-        .filter(producer -> producer.currentTransactionStartOffset().isPresent())
-        .min(
-            Comparator.comparingLong(
-                producer -> producer.currentTransactionStartOffset().getAsLong()))
-        .map(this::name)
-        .orElse("");
+  /** Finds the holder of the oldest open transaction on the partition. */
+  Holder holder(TopicPartition partition) {
+    Optional<ProducerState> oldest =
+        askUntilDenied(
+                "producers of " + partition.topic(),
+                admin -> admin.describeProducers(List.of(partition)).partitionResult(partition))
+            .stream()
+            .flatMap(state -> state.activeProducers().stream())
+            .filter(producer -> producer.currentTransactionStartOffset().isPresent())
+            .min(
+                Comparator.comparingLong(
+                    producer -> producer.currentTransactionStartOffset().getAsLong()));
+    String tool = "kafka-transactions.sh --bootstrap-server " + quoted(address);
+    return oldest
+        .flatMap(this::transactionalId)
+        .map(
+            id ->
+                new Holder(
+                    "transactional id " + Text.escape(id),
+                    "To abort it yourself, run `"
+                        + tool
+                        + " forceTerminateTransaction --transactionalId="
+                        + quoted(id)
+                        + "`"))
+        .orElseGet(
+            () ->
+                new Holder(
+                    oldest.map(producer -> "producer id " + producer.producerId()).orElse(""),
+                    "To find it, run `"
+                        + tool
+                        + " list` with more rights, and if it is not there, `"
+                        + tool
+                        + " find-hanging --topic "
+                        + partition.topic()
+                        + "`"));
   }
 
-  private String name(ProducerState producer) {
+  private Optional<String> transactionalId(ProducerState producer) {
     ListTransactionsOptions its =
         new ListTransactionsOptions().filterProducerIds(List.of(producer.producerId()));
-    return cluster.askIfAllowed(admin -> admin.listTransactions(its).all()).stream()
+    return askUntilDenied("transactions", admin -> admin.listTransactions(its).all()).stream()
         .flatMap(Collection::stream)
         .findFirst()
-        .map(listing -> "transactional id " + Text.escape(listing.transactionalId()))
-        .orElse("producer id " + producer.producerId());
+        .map(TransactionListing::transactionalId);
+  }
+
+  /** Each denied call is a line in the broker's log, so it is not made again. */
+  private <T> Optional<T> askUntilDenied(String question, Function<Admin, KafkaFuture<T>> call) {
+    Optional<T> answer = denied.contains(question) ? Optional.empty() : cluster.askIfAllowed(call);
+    if (answer.isEmpty()) {
+      denied.add(question);
+    }
+    return answer;
+  }
+
+  /** Any producer chooses its own id, and a shell must take it for text. */
+  private static String quoted(String word) {
+    return word.matches("[\\w.:,-]+")
+        ? word
+        : "'" + word.replaceAll("[\\p{C}`]", "?").replace("'", "'\\''") + "'";
   }
 
   private static int number(Config config, String name) {

@@ -12,4 +12,9 @@ public sealed interface Answer {
   record Solved(Query query, byte[] value, List<Header> headers) implements Answer {}
 
   record Rejected(Decoded.Invalid fault) implements Answer {}
+
+  /**
+   * No answer can be given yet. The loop comes back to the record, and tells users why it waits.
+   */
+  record Postponed(String reason) implements Answer {}
 }

@@ -12,7 +12,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
 
 /** Decodes, solves and encodes one record. One thread at a time. */
-public final class Answerer {
+public final class Answerer implements Handler {
   private final QueryDecoder decoder = new QueryDecoder();
   private final RouteFinder finder;
   private final ResultWriter writer;
@@ -22,6 +22,7 @@ public final class Answerer {
     writer = new ResultWriter(queriesTopic);
   }
 
+  @Override
   public Answer answer(ConsumerRecord<byte[], ByteBuffer> record) {
     Header[] headers = record.headers().toArray();
     Decoded decoded = decoder.decode(record.key(), record.value(), headers);

@@ -10,7 +10,6 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -34,17 +33,14 @@ public final class DeadLetters {
 
   /** Cuts the value first, then the record's own headers, then the key, and the message last. */
   static ProducerRecord<byte[], byte[]> of(
-      ConsumerRecord<byte[], ByteBuffer> record,
-      Decoded.Invalid fault,
-      String topic,
-      IntUnaryOperator limitFor) {
+      ConsumerRecord<byte[], ByteBuffer> record, Decoded.Invalid fault, String topic, int limit) {
     byte[] key = record.key();
     byte[] value = record.value() == null ? null : Utils.toArray(record.value());
     List<Header> own = new ArrayList<>(EventHeaders.withoutErrors(record.headers()));
     List<Header> errors =
         new ArrayList<>(DeadLetter.headers(record, fault.code(), fault.message()));
     int needed = withFraming(RecordSizes.asBatch(key, value, concat(own, errors)));
-    int limit = limitFor.applyAsInt(needed);
+
     if (needed > limit) {
       int original = length(key) + length(value) + own.stream().mapToInt(EventHeaders::size).sum();
       errors.add(EventHeaders.of(EventHeaders.ERROR_TRUNCATED, original));

@@ -5,8 +5,13 @@ import org.apache.kafka.clients.producer.RecordMetadata;
 import org.jspecify.annotations.Nullable;
 
 /** One record on its way out, and the query that it answers, so that a refusal can be traced. */
-public record Delivery(
-    Kind kind, String topic, int queryPartition, long queryOffset, int bytes, SendFailures failures)
+record Delivery(
+    Kind kind,
+    String topic,
+    int queryPartition,
+    long queryOffset,
+    int bytes,
+    Transaction transaction)
     implements Callback {
   enum Kind {
     RESULT,
@@ -17,7 +22,7 @@ public record Delivery(
   @Override
   public void onCompletion(@Nullable RecordMetadata metadata, @Nullable Exception error) {
     if (error != null) {
-      failures.add(this, error);
+      transaction.sendFailed(this, error);
     }
   }
 }

@@ -4,7 +4,9 @@ import dev.hideseek.cluster.internal.Batching;
 import dev.hideseek.cluster.internal.Connection;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.producer.Producer;
@@ -16,7 +18,7 @@ import org.apache.kafka.clients.producer.Producer;
  * @param threads how many threads share the heap
  */
 public record ClientSettings(Settings settings, String name, int threads) {
-  /** The longest transaction under a backlog. */
+  /** How long a transaction takes in records under a backlog, where the brokers are near. */
   public static final int TRANSACTION_MILLIS = 250;
 
   /** How long a killed process without an instance id holds up its partitions and its readers. */
@@ -32,7 +34,7 @@ public record ClientSettings(Settings settings, String name, int threads) {
     Map<String, Object> fixed = new HashMap<>();
     fixed.put("group.id", settings.group());
     fixed.put("client.id", clientId());
-    // Positions resets by itself, so that it can warn of lost queries.
+    // The worker resets offsets itself, so that it can warn of lost queries.
     fixed.put("auto.offset.reset", "none");
     if (settings.instanceId() != null) {
       fixed.put("group.instance.id", name);
@@ -57,7 +59,9 @@ public record ClientSettings(Settings settings, String name, int threads) {
 
   public Map<String, Object> producerConfig(int producer, Batching batching) {
     Map<String, Object> fixed = new HashMap<>(batching.properties());
-    fixed.put("transactional.id", transactionalId(producer));
+    if (settings.isTransactional()) {
+      fixed.put("transactional.id", transactionalId(producer));
+    }
     fixed.put("client.id", clientId() + suffix(producer));
     fixed.put("max.request.size", largestRecord() + ESTIMATE_MARGIN);
     return connection()
@@ -73,7 +77,7 @@ public record ClientSettings(Settings settings, String name, int threads) {
                 "delivery.timeout.ms",
                 deliveryMillis(),
                 "max.block.ms",
-                requestMillis() + 3_000),
+                blockMillis()),
             fixed);
   }
 
@@ -99,7 +103,7 @@ public record ClientSettings(Settings settings, String name, int threads) {
    * compressors, and what is held for records that are not yet written.
    */
   long heapShare() {
-    return Runtime.getRuntime().maxMemory() / 8 / threads;
+    return settings.heapBudget() / 5 / threads;
   }
 
   /** Returns the largest record that the producers take, whatever the topic allows. */
@@ -107,6 +111,15 @@ public record ClientSettings(Settings settings, String name, int threads) {
     long fitting = Math.min(batching(1, Integer.MAX_VALUE).bufferBytes() / 2, 1 << 30);
     return (int)
         Math.min(fitting, connection().number("max.request.size", fitting) - ESTIMATE_MARGIN);
+  }
+
+  /**
+   * Returns the connection for questions to the cluster, which wait no longer than a producer does.
+   */
+  Connection lookups() {
+    return connection()
+        .withTimeout(
+            Collections.min(List.of(Duration.ofMillis(blockMillis()), connection().timeout())));
   }
 
   Duration transactionTimeout() {
@@ -121,7 +134,11 @@ public record ClientSettings(Settings settings, String name, int threads) {
 
   /** The suffix is no number, so it cannot be taken for the thread of another instance id. */
   private static String suffix(int producer) {
-    return producer == 0 ? "" : "-b";
+    return producer == 0 ? "" : "-" + (char) ('a' + producer);
+  }
+
+  private int blockMillis() {
+    return requestMillis() + 3_000;
   }
 
   private int requestMillis() {
@@ -129,9 +146,9 @@ public record ClientSettings(Settings settings, String name, int threads) {
   }
 
   /**
-   * Results show only at the commit, which flushes, so lingering delays none of them. Batches that
-   * leave before the commit shorten that flush, but with many partitions it costs more to open a
-   * second batch for each.
+   * A worker flushes whenever it has caught up, so lingering delays no result. Batches that leave
+   * before the commit shorten its flush, but with many partitions it costs more to open a second
+   * batch for each.
    */
   private long lingerMillis(int partitions) {
     int best = Math.min(Math.max(SHORTEST_LINGER_MILLIS, partitions / 2), LONGEST_LINGER_MILLIS);

@@ -1,18 +1,22 @@
 package dev.hideseek.consumer.internal.loop;
 
 import static java.util.Objects.requireNonNullElse;
+import static org.apache.kafka.common.IsolationLevel.READ_COMMITTED;
 
 import dev.hideseek.cluster.ClusterException;
 import dev.hideseek.cluster.internal.Cluster;
 import dev.hideseek.cluster.internal.TopicFacts;
+import dev.hideseek.cluster.internal.Wording;
 import dev.hideseek.cluster.internal.diagnosis.Diagnosis;
 import dev.hideseek.cluster.internal.diagnosis.Finding;
 import dev.hideseek.consumer.internal.delivery.DeadLetters;
+import dev.hideseek.schemas.internal.Text;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.utils.AppInfoParser;
@@ -33,9 +37,14 @@ final class Preflight {
       TopicFacts results = cluster.topic(settings.topics().results());
       TopicFacts deadLetters = cluster.topic(settings.topics().deadLetters());
       int threads =
-          settings.threads() > 0
-              ? settings.threads()
-              : Math.min(Runtime.getRuntime().availableProcessors(), queries.partitions());
+          settings.threadsFor(Runtime.getRuntime().availableProcessors(), queries.partitions());
+      if (threads > 1 && settings.heapBudget() / threads < Settings.THREAD_HEAP) {
+        LOG.warn(
+            "The heap is too small for {} threads, which may be slow or run out of memory; use {}, or {}",
+            threads,
+            Math.max(1, settings.heapBudget() / Settings.THREAD_HEAP),
+            Wording.choose("give the JVM 128 MiB for each", "a heapBudget() of 80 MiB for each"));
+      }
       String instance =
           requireNonNullElse(settings.instanceId(), UUID.randomUUID().toString().substring(0, 13));
       List<ClientSettings> clients =
@@ -43,17 +52,23 @@ final class Preflight {
               .mapToObj(thread -> new ClientSettings(settings, instance + "-" + thread, threads))
               .toList();
       checkOutputs(clients.get(0), results, deadLetters);
+      for (TopicFacts topic : List.of(queries, results, deadLetters)) {
+        if (!topic.leaderless().isEmpty()) {
+          LOG.warn(Finding.unavailable(topic.name(), topic.leaderless()).message());
+        }
+      }
       checkOffsets(settings, cluster, queries, results);
       LOG.info(
-          "Answering {} on {} at {}: dead letters {}, group {}, instance {}, threads {}, solver {}",
+          "Answering {} on {} at {}: dead letters {}, group {}, instance {}, threads {}, solver {}, {}",
           queries.name(),
           results.name(),
           settings.connection().address(),
           deadLetters.name(),
-          settings.group(),
+          Text.escape(settings.group()),
           instance,
           threads,
-          settings.search());
+          settings.search(),
+          settings.guarantee());
       return clients;
     }
   }
@@ -104,7 +119,9 @@ final class Preflight {
   private static void checkOffsets(
       Settings settings, Cluster cluster, TopicFacts queries, TopicFacts results) {
     // Results come first here: another process may commit its first ones in between.
-    boolean hasResults = cluster.stableEnds(results).values().stream().anyMatch(end -> end > 0);
+    boolean hasResults =
+        cluster.offsets(results.led(), OffsetSpec.latest(), READ_COMMITTED).values().stream()
+            .anyMatch(end -> end > 0);
     if (hasOffsets(settings, cluster, queries)) {
       return;
     }
@@ -113,13 +130,14 @@ final class Preflight {
       LOG.warn(
           "{} holds results, but the group {} has no offsets. If they expired, {}",
           results.name(),
-          settings.group(),
+          Text.escape(settings.group()),
           from == null
               ? "the queries still in Kafka are answered again"
-              : "--start-from may skip queries that waited, or answer some again");
+              : Wording.setting("--start-from")
+                  + " may skip queries that waited, or answer some again");
     }
     if (from != null) {
-      StartOffsets.commit(settings, from, queries, cluster);
+      StartOffsets.commit(settings.group(), from, queries, cluster);
     }
   }
 

@@ -3,6 +3,7 @@ package dev.hideseek.consumer.internal.loop;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import java.util.function.LongSupplier;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -13,43 +14,56 @@ import org.jspecify.annotations.Nullable;
 final class Turns {
   static final int TURN_MILLIS = 200;
 
-  private static final long LONGEST_POLL_GAP_NANOS = SECONDS.toNanos(1);
-
   /** Ending a turn means fetching again. On a slow link, turns grow to keep that share low. */
   private static final int WORK_PER_FETCH_TIME = 4;
 
+  private static final long LONGEST_POLL_GAP_NANOS = SECONDS.toNanos(1);
+
+  private final LongSupplier nanoClock;
   private @Nullable TopicPartition current;
   private long startedAt;
   private long polledAt;
   private long waitedNanos;
   private long fetchNanos;
 
+  Turns(LongSupplier nanoClock) {
+    this.nanoClock = nanoClock;
+  }
+
   void start(TopicPartition partition) {
     if (!partition.equals(current)) {
       current = partition;
-      startedAt = System.nanoTime();
+      startedAt = nanoClock.getAsLong();
     }
   }
 
-  /** Notes how long a poll took while there was a backlog. A slow fetch spans many polls. */
-  void polled(long nanos, boolean empty) {
-    polledAt = System.nanoTime();
-    waitedNanos += nanos;
+  /** Notes a poll that began at {@code start}. A slow fetch spans many polls. */
+  void polled(long start, boolean empty) {
+    polledAt = nanoClock.getAsLong();
+    // With no turn under way there was no backlog, and the wait says nothing of the link.
+    waitedNanos += current == null ? 0 : polledAt - start;
     if (!empty) {
       fetchNanos = Math.max(fetchNanos, waitedNanos);
       waitedNanos = 0;
     }
   }
 
-  boolean isOver(int partitions) {
-    long now = System.nanoTime();
-    // A partition that is alone keeps nobody waiting, but a rebalance still needs the thread to
-    // poll.
-    return (partitions > 1 || now - polledAt >= LONGEST_POLL_GAP_NANOS)
-        && now - startedAt
-            >= Math.max(MILLISECONDS.toNanos(TURN_MILLIS), WORK_PER_FETCH_TIME * fetchNanos);
+  /** Tells whether the turn is over, and if so, starts the next one's time. */
+  boolean endIfOver(int partitions) {
+    long now = nanoClock.getAsLong();
+    // A partition that is alone keeps nobody waiting, but a rebalance still needs a poll.
+    boolean over =
+        (partitions > 1 || now - polledAt >= LONGEST_POLL_GAP_NANOS)
+            && now - startedAt
+                >= Math.max(MILLISECONDS.toNanos(TURN_MILLIS), WORK_PER_FETCH_TIME * fetchNanos);
+    if (over) {
+      startedAt = now;
+      fetchNanos = 0;
+    }
+    return over;
   }
 
+  /** Forgets all, when there is no backlog or the partitions have changed. */
   void reset() {
     current = null;
     waitedNanos = 0;

@@ -1,150 +1,234 @@
 package dev.hideseek.consumer.internal.loop;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.hideseek.cluster.internal.Cluster;
-import dev.hideseek.consumer.internal.answer.Answerer;
-import dev.hideseek.consumer.internal.delivery.Dispatcher;
-import dev.hideseek.consumer.internal.delivery.OutputLimits;
-import dev.hideseek.consumer.internal.delivery.ReplyTopics;
-import dev.hideseek.consumer.internal.delivery.Tally;
+import dev.hideseek.consumer.internal.answer.Answer;
+import dev.hideseek.consumer.internal.answer.Handler;
+import dev.hideseek.consumer.internal.delivery.Output;
+import dev.hideseek.consumer.internal.delivery.Router;
+import dev.hideseek.consumer.internal.delivery.Transaction;
+import dev.hideseek.consumer.internal.monitor.RareWarning;
 import dev.hideseek.schemas.Topics;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Collection;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
+import java.util.function.Function;
 import org.apache.kafka.clients.consumer.CommitFailedException;
-import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** One thread's loop: poll, answer, deliver, commit. It owns its clients and its workspace. */
-final class Worker implements ConsumerRebalanceListener {
-  private final Inbox inbox;
-  private final Answerer answerer;
-  private final Dispatcher dispatcher;
-  private final Outbox outbox;
-  private final Recovery recovery;
-  private final Totals totals;
-  private final CommitPolicy policy;
-  private volatile boolean running = true;
+/**
+ * One thread's whole loop: connect, rewind, then poll, answer, route and commit; and after any
+ * failure, all of it again. Everything else is given to it.
+ */
+final class Worker implements Input.Listener, AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
 
-  Worker(ClientSettings clients, Cluster cluster, Totals totals, ClientMetrics metrics) {
+  private final ClientSettings clients;
+  private final Input input;
+  private final Handler handler;
+  private final Output output;
+  private final Shared shared;
+  private final Router router;
+  private final CommitPolicy commitPolicy;
+  private final FailurePolicy failurePolicy;
+  private final RareWarning warning;
+  private @Nullable Transaction open;
+
+  Worker(ClientSettings clients, Input input, Handler handler, Output output, Shared shared) {
+    this.clients = clients;
+    this.input = input;
+    this.handler = handler;
+    this.output = output;
+    this.shared = shared;
     Settings settings = clients.settings();
-    Topics topics = settings.topics();
-    OutputLimits limits = new OutputLimits(topics, cluster, clients.largestRecord());
-    ReplyTopics replies =
-        new ReplyTopics(settings.replyTopics(), topics, cluster, clients.largestRecord());
-    this.totals = totals;
-    policy = new CommitPolicy(clients.longestTransaction(), clients.heapShare());
-    inbox = new Inbox(clients, new Positions(topics.queries(), cluster, totals), metrics, this);
-    answerer = new Answerer(settings.search(), topics.queries());
-    outbox = new Outbox(clients, limits, policy, metrics);
-    dispatcher = new Dispatcher(topics, limits, replies, outbox);
-    recovery = new Recovery(clients, inbox, dispatcher, outbox, totals);
+    router =
+        new Router(
+            settings.topics(),
+            settings.replyTopics(),
+            shared.topics(),
+            clients.largestRecord(),
+            shared.nanoClock());
+    commitPolicy =
+        new CommitPolicy(
+            new ByteBudget(clients.longestTransaction()),
+            clients.heapShare(),
+            output.showsOnlyCommitted(),
+            shared.nanoClock());
+    failurePolicy = new FailurePolicy(clients);
+    warning = new RareWarning(LOG, shared.nanoClock());
   }
 
-  /** Runs until it is stopped, or throws what it cannot recover from. */
+  /** Runs until the processor stops, or throws what trying again cannot cure. */
   void run() {
-    try (inbox) {
-      recovery.repeatWhile(() -> running, this::work);
+    while (shared.isRunning()) {
+      Duration pause = Duration.ZERO;
+      try {
+        attempt();
+      } catch (KafkaException failure) {
+        // A commit that fails while stopping is done again by the next start.
+        pause = shared.isRunning() ? giveUp(failure) : pause;
+      } finally {
+        open = null;
+        output.close();
+      }
+      shared.pause(pause);
     }
   }
 
-  private void work() {
-    while (running && !outbox.isOutgrown()) {
-      ConsumerRecords<byte[], ByteBuffer> records = inbox.poll(policy.timeLeft());
-      // These offsets also pass transaction markers and aborted records, which would count as lag.
-      Map<TopicPartition, OffsetAndMetadata> reached = inbox.nextOffsets(records);
-      dispatcher.startPoll();
-      for (TopicPartition partition : records.partitions()) {
-        OffsetAndMetadata next = requireNonNull(reached.remove(partition));
-        if (running && answerAll(partition, records.records(partition))) {
-          outbox.advance(partition, next);
-        }
-      }
-      reached.forEach(outbox::advance);
-      boolean caughtUp = inbox.isCaughtUp();
-      if (caughtUp) {
-        policy.caughtUp();
-        if (!outbox.isOpen()) {
-          recovery.succeeded();
-        }
-      }
-      // While a backlog flows, the commit comes after a record, where a turn can end too.
-      if (policy.isDue() && (caughtUp || records.isEmpty())) {
-        commit();
+  /** Works until the processor stops, or the results topic has outgrown the size of the batches. */
+  private void attempt() {
+    shared.topics().refreshPipeline();
+    int resultPartitions = partitions(Topics::results);
+    output.connect(
+        clients.batching(resultPartitions + partitions(Topics::deadLetters), router.resultLimit()));
+    // Only now are the committed offsets final: connecting has ended what was left open.
+    input.connect(this);
+    while (shared.isRunning() && partitions(Topics::results) <= resultPartitions) {
+      ConsumerRecords<byte[], ByteBuffer> records =
+          input.poll(commitPolicy.pollTimeout(open), this);
+      answer(records);
+      boolean caughtUp = input.isCaughtUp();
+      if (open != null && commitPolicy.isDue(open, caughtUp, records.isEmpty())) {
+        commit(caughtUp);
+      } else if (open != null && caughtUp && !output.showsOnlyCommitted()) {
+        output.flush();
+      } else if (open == null && caughtUp) {
+        succeeded();
       }
     }
-    commit();
+    commit(/* caughtUp= */ false);
   }
 
-  /** Returns false if it left some of the records for later. */
+  private void answer(ConsumerRecords<byte[], ByteBuffer> records) {
+    Router.Destinations destinations = router.destinations(records);
+    input
+        .nextOffsets(records)
+        .forEach(
+            (partition, end) -> {
+              if (shared.isRunning()
+                  && answerAll(partition, records.records(partition), destinations)) {
+                transaction().advance(partition, end);
+              }
+            });
+  }
+
+  /** Returns false if it left some of the records for a later poll. */
   private boolean answerAll(
-      TopicPartition partition, List<ConsumerRecord<byte[], ByteBuffer>> records) {
-    inbox.startTurn(partition);
-    Iterator<ConsumerRecord<byte[], ByteBuffer>> rest = records.iterator();
-    for (OffsetAndMetadata next; (next = answerUntilDue(rest)) != null; ) {
-      outbox.advance(partition, next);
-      commit();
-      if (!running || inbox.endTurnIfOver(partition, next)) {
+      TopicPartition partition,
+      List<ConsumerRecord<byte[], ByteBuffer>> records,
+      Router.Destinations destinations) {
+    input.startTurn(partition);
+    for (ConsumerRecord<byte[], ByteBuffer> record : records) {
+      Answer answer = handler.answer(record);
+      if (answer instanceof Answer.Postponed postponed) {
+        postpone(partition, record, postponed.reason());
+        return false;
+      }
+      Transaction transaction = transaction();
+      router.route(record, answer, destinations, transaction);
+      if (commitPolicy.isFull(transaction) && !commitAfter(partition, record)) {
         return false;
       }
     }
     return true;
   }
 
-  /** Returns the offset at which the transaction came due, or null if the records ran out first. */
-  private @Nullable OffsetAndMetadata answerUntilDue(
-      Iterator<ConsumerRecord<byte[], ByteBuffer>> records) {
-    while (records.hasNext()) {
-      ConsumerRecord<byte[], ByteBuffer> record = records.next();
-      dispatcher.deliver(record, answerer.answer(record));
-      if (policy.isDueAfterRecord()) {
-        return new OffsetAndMetadata(record.offset() + 1, record.leaderEpoch(), "");
-      }
-    }
-    return null;
+  /** Returns whether the partition's turn goes on. */
+  private boolean commitAfter(TopicPartition partition, ConsumerRecord<?, ?> record) {
+    OffsetAndMetadata next = new OffsetAndMetadata(record.offset() + 1, record.leaderEpoch(), "");
+    transaction().advance(partition, next);
+    commit(/* caughtUp= */ false);
+    return shared.isRunning() && !input.endTurnIfOver(partition, next);
   }
 
-  private void commit() {
-    if (outbox.isOpen()) {
-      long start = System.nanoTime();
-      Tally work = dispatcher.committed(outbox.commit(inbox::mark, inbox.membership()));
-      recovery.succeeded();
-      totals.countCommit(work, Duration.ofNanos(System.nanoTime() - start));
+  /** The handler cannot answer this record yet. Its partition waits, and the others go on. */
+  private void postpone(TopicPartition partition, ConsumerRecord<?, ?> record, String reason) {
+    OffsetAndMetadata next = new OffsetAndMetadata(record.offset(), record.leaderEpoch(), "");
+    if (open != null) {
+      open.advance(partition, next);
     }
+    input.postpone(partition, next);
+    shared.monitor().failed(clients.name(), reason, /* aborted= */ false);
+    warning.warn(partition + " waits at offset " + record.offset() + ": " + reason);
+  }
+
+  private void commit(boolean caughtUp) {
+    Transaction done = open;
+    if (done == null) {
+      return;
+    }
+    long start = shared.now();
+    Duration roundTrips = output.commit(input.mark(done.offsets()), input.member(), caughtUp);
+    open = null;
+    Duration took = commitPolicy.committed(done, start, roundTrips);
+    router.committed(done);
+    succeeded();
+    shared.committed(done, took);
+  }
+
+  /** Drops the open transaction, and returns how long to pause before the next attempt. */
+  private Duration giveUp(KafkaException failure) {
+    String cause =
+        failurePolicy.describe(
+            failure, Duration.ofNanos(open == null ? 0 : shared.now() - open.begunAt()));
+    Duration failing = shared.monitor().failed(clients.name(), cause, /* aborted= */ open != null);
+    failurePolicy.throwIfIncurable(failure);
+    if (open != null) {
+      commitPolicy.failed();
+      router.failed(open);
+    }
+    warning.warn("Starting again from the committed offsets: " + cause);
+    return FailurePolicy.pauseAfter(failing);
+  }
+
+  private void succeeded() {
+    if (!input.hasPostponed()) {
+      shared.monitor().succeeded(clients.name());
+    }
+  }
+
+  private Transaction transaction() {
+    if (open == null) {
+      open = new Transaction(output, shared.now());
+    }
+    return open;
+  }
+
+  private int partitions(Function<Topics, String> topic) {
+    return shared.topics().require(topic.apply(clients.settings().topics())).partitions();
   }
 
   @Override
   public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
-    inbox.rewind(partitions).forEach(outbox::advance);
+    input.assigned(partitions, this);
   }
 
   @Override
   public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
-    commit();
+    commit(/* caughtUp= */ false);
   }
 
   @Override
   public void onPartitionsLost(Collection<TopicPartition> partitions) {
-    if (outbox.isOpen()) {
+    if (open != null) {
       throw new CommitFailedException("the group gave our partitions to another member");
     }
   }
 
-  /** Asks the loop to commit and end. Any thread may call this and the method below. */
-  void stop() {
-    running = false;
-    inbox.wakeUp();
+  @Override
+  public void onMoved(TopicPartition partition, OffsetAndMetadata offset, long lostQueries) {
+    transaction().advance(partition, offset);
+    transaction().tally().countLostQueries(lostQueries);
   }
 
-  Recovery.@Nullable Trouble trouble() {
-    return recovery.trouble();
+  @Override
+  public void close() {
+    input.close();
   }
 }

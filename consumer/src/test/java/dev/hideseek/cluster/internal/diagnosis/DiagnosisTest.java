@@ -216,7 +216,15 @@ class DiagnosisTest extends PipelineFixture {
 
   private Diagnosis diagnosis(Pipeline of, LongSupplier clock) {
     Connection connection = new Connection(of.properties(), Wait.LIMIT);
-    return new Diagnosis(own(new Cluster(connection)), connection, of.topics(), of.group(), clock);
+    Cluster cluster = own(new Cluster(connection));
+    return new Diagnosis(
+        cluster,
+        connection,
+        of.topics(),
+        of.group(),
+        Diagnosis.Mode.UNKNOWN,
+        () -> cluster.describe(of.topics().all()),
+        clock);
   }
 
   /** Returns a member of the group that holds every partition, and reads nothing more. */

@@ -77,7 +77,7 @@ class DeadLettersTest {
             noise(keyBytes),
             ByteBuffer.wrap(noise(valueBytes)));
     record.headers().add("own", noise(headerBytes));
-    return DeadLetters.of(record, FAULT, "dead", needed -> limit);
+    return DeadLetters.of(record, FAULT, "dead", limit);
   }
 
   private static byte[] noise(int length) {

@@ -3,6 +3,7 @@ package dev.hideseek.consumer.internal.loop;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hideseek.cluster.internal.Connection;
+import dev.hideseek.consumer.ProcessingGuarantee;
 import dev.hideseek.consumer.Search;
 import dev.hideseek.schemas.Topics;
 import java.util.Map;
@@ -27,7 +28,17 @@ class ClientSettingsTest {
             Connection.DEFAULT_TIMEOUT);
     ClientSettings clients =
         new ClientSettings(
-            new Settings(connection, Topics.DEFAULT, "group", 1, Search.PRUNED, null, null, null),
+            new Settings(
+                connection,
+                Topics.DEFAULT,
+                "group",
+                1,
+                Search.PRUNED,
+                null,
+                null,
+                null,
+                ProcessingGuarantee.EXACTLY_ONCE,
+                Settings.defaultHeapBudget()),
             "name",
             1);
     assertThat(clients.producerConfig(0, clients.batching(partitions, 1 << 20)))

@@ -1,4 +1,4 @@
-package dev.hideseek.consumer.internal.loop;
+package dev.hideseek.consumer.internal.monitor;
 
 import java.util.HashMap;
 import java.util.Map;
@@ -9,12 +9,12 @@ import org.apache.kafka.common.MetricName;
  * The metrics of the Kafka clients, without those for single topics and nodes. A client that
  * replaces another of the same id carries on its totals, so that none falls. Safe across threads.
  */
-final class ClientMetrics {
+public final class ClientMetrics {
   private final Map<MetricName, Metric> latest = new HashMap<>();
   private final Map<MetricName, Double> carried = new HashMap<>();
 
   /** A closed client's metrics can still be read, and hold the errors of its last moments. */
-  synchronized void add(Map<MetricName, ? extends Metric> ofNewClient) {
+  public synchronized void add(Map<MetricName, ? extends Metric> ofNewClient) {
     ofNewClient.forEach(
         (name, metric) -> {
           if (name.tags().size() == 1 && metric.metricValue() instanceof Double) {
@@ -26,7 +26,7 @@ final class ClientMetrics {
         });
   }
 
-  synchronized Map<MetricName, Double> snapshot() {
+  public synchronized Map<MetricName, Double> snapshot() {
     Map<MetricName, Double> values = new HashMap<>(carried);
     latest.forEach(
         (name, metric) -> values.merge(name, (Double) metric.metricValue(), Double::sum));

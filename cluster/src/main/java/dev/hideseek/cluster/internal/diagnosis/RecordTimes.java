@@ -3,6 +3,7 @@ package dev.hideseek.cluster.internal.diagnosis;
 import dev.hideseek.cluster.internal.Connection;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -10,18 +11,18 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 
-/** Reads how old the records at given offsets are, by their timestamps. */
-final class RecordAges {
+/** Reads the timestamps of the records at given offsets. */
+final class RecordTimes {
   private static final Duration LIMIT = Duration.ofSeconds(3);
 
-  private RecordAges() {}
+  private RecordTimes() {}
 
   /** Leaves out the partitions that have no record there, or that cannot be read in time. */
-  static Map<TopicPartition, Duration> read(
+  static Map<TopicPartition, Instant> read(
       Connection connection, Map<TopicPartition, Long> offsets) {
-    Map<TopicPartition, Duration> ages = new HashMap<>();
+    Map<TopicPartition, Instant> times = new HashMap<>();
     if (offsets.isEmpty()) {
-      return ages;
+      return times;
     }
     try (Consumer<byte[], ByteBuffer> reader =
         connection
@@ -40,8 +41,7 @@ final class RecordAges {
         for (TopicPartition partition : records.partitions()) {
           long timestamp = records.records(partition).get(0).timestamp();
           if (timestamp >= 0) {
-            ages.put(
-                partition, Duration.ofMillis(Math.max(0, System.currentTimeMillis() - timestamp)));
+            times.put(partition, Instant.ofEpochMilli(timestamp));
           }
         }
         reader.pause(records.partitions());
@@ -49,6 +49,6 @@ final class RecordAges {
     } catch (KafkaException unreadable) {
       // A missing ACL or codec costs only the ages; the rest of the status stands.
     }
-    return ages;
+    return times;
   }
 }

@@ -1,17 +1,13 @@
 package dev.hideseek.consumer.internal.loop;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import dev.hideseek.cluster.ClusterException;
 import dev.hideseek.cluster.internal.Causes;
+import dev.hideseek.cluster.internal.Wording;
 import dev.hideseek.consumer.ProcessorException;
-import dev.hideseek.consumer.internal.delivery.Dispatcher;
-import dev.hideseek.consumer.internal.delivery.RareWarning;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigException;
@@ -23,21 +19,11 @@ import org.apache.kafka.common.errors.InvalidSessionTimeoutException;
 import org.apache.kafka.common.errors.InvalidTxnTimeoutException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/**
- * The one answer to every failure: give up the open transaction, start new producers, go back to
- * the committed offsets, and try again. Only what trying again cannot cure ends the thread.
- */
-final class Recovery {
-  /** Failures that no commit has followed: since when, and the last one's cause. */
-  record Trouble(long sinceNanos, String cause) {}
-
-  private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
-  private static final long FIRST_PAUSE_MILLIS = 10;
-  private static final long LONGEST_PAUSE_MILLIS = 500;
+/** Decides whether a worker tries again after a failure, how soon, and in what words it says so. */
+final class FailurePolicy {
+  private static final Duration SHORTEST_PAUSE = Duration.ofMillis(10);
+  private static final Duration LONGEST_PAUSE = Duration.ofMillis(500);
   private static final Pattern NATIVE_CODEC = Pattern.compile("xerial\\.snappy|luben\\.zstd");
   private static final List<Class<? extends Throwable>> INCURABLE =
       List.of(
@@ -49,70 +35,18 @@ final class Recovery {
           InvalidTxnTimeoutException.class);
 
   private final ClientSettings clients;
-  private final Inbox inbox;
-  private final Dispatcher dispatcher;
-  private final Outbox outbox;
-  private final Totals totals;
-  private final RareWarning warning = new RareWarning(LOG);
-  private long pauseMillis = FIRST_PAUSE_MILLIS;
-  private volatile @Nullable Trouble trouble;
 
-  Recovery(
-      ClientSettings clients, Inbox inbox, Dispatcher dispatcher, Outbox outbox, Totals totals) {
+  FailurePolicy(ClientSettings clients) {
     this.clients = clients;
-    this.inbox = inbox;
-    this.dispatcher = dispatcher;
-    this.outbox = outbox;
-    this.totals = totals;
   }
 
-  void repeatWhile(BooleanSupplier running, Runnable work) {
-    while (running.getAsBoolean()) {
-      try {
-        // The order matters: the committed offsets are final only once the producers have settled
-        // what their predecessors left open.
-        outbox.connect();
-        inbox.rewindAll().forEach(outbox::advance);
-        work.run();
-      } catch (KafkaException failure) {
-        // A commit that fails while stopping is done again by the next start.
-        if (running.getAsBoolean()) {
-          survive(failure);
-        }
-      } catch (Error error) {
-        throwIfCodecIsMissing(error);
-        throw error;
-      } finally {
-        outbox.close();
-      }
-      if (trouble != null) {
-        LockSupport.parkNanos(MILLISECONDS.toNanos(pauseMillis));
-        pauseMillis = Math.min(2 * pauseMillis, LONGEST_PAUSE_MILLIS);
-      }
-    }
+  /** A pause as long as the trouble so far doubles with each attempt. */
+  static Duration pauseAfter(Duration failing) {
+    return Collections.min(List.of(failing.plus(SHORTEST_PAUSE), LONGEST_PAUSE));
   }
 
-  /** Notes a commit, or that there is nothing to do. */
-  void succeeded() {
-    pauseMillis = FIRST_PAUSE_MILLIS;
-    trouble = null;
-  }
-
-  @Nullable Trouble trouble() {
-    return trouble;
-  }
-
-  private void survive(KafkaException failure) {
-    totals.countFailure(outbox.isOpen());
-    throwIfIncurable(failure);
-    dispatcher.failed();
-    String cause = describe(failure);
-    Trouble before = trouble;
-    trouble = new Trouble(before == null ? System.nanoTime() : before.sinceNanos, cause);
-    warning.warn("Starting again from the committed offsets: " + cause);
-  }
-
-  private void throwIfIncurable(KafkaException failure) {
+  /** Throws what trying again cannot cure, with a message for people. */
+  void throwIfIncurable(KafkaException failure) {
     Settings settings = clients.settings();
     // The consumer wraps whatever is thrown inside a rebalance.
     ProcessorException ours = Causes.find(failure, ProcessorException.class);
@@ -140,7 +74,7 @@ final class Recovery {
     }
   }
 
-  private static void throwIfCodecIsMissing(Throwable failure) {
+  static void throwIfCodecIsMissing(Throwable failure) {
     Error error = Causes.find(failure, Error.class);
     if (error != null
         && !(error instanceof VirtualMachineError)
@@ -154,12 +88,17 @@ final class Recovery {
     }
   }
 
-  private String describe(KafkaException failure) {
-    if (Causes.isFencing(failure) && !outbox.hasTimedOut()) {
+  /**
+   * Kafka reports a transaction that timed out as it does a stolen id, so {@code age} tells them
+   * apart.
+   */
+  String describe(KafkaException failure, Duration age) {
+    if (Causes.isFencing(failure) && age.compareTo(clients.transactionTimeout()) < 0) {
       return "another producer took over the transactional id "
           + clients.transactionalId(0)
           + ". Ids are <group>-<instance id>-<thread>, so the group G with eu-1 collides with G-eu"
-          + " with 1; if this goes on, choose another --instance-id";
+          + " with 1; if this goes on, choose another "
+          + Wording.setting("--instance-id");
     }
     return failure instanceof ClusterException
         ? String.valueOf(failure.getMessage())

@@ -1,0 +1,143 @@
+package dev.hideseek.cluster.internal;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.hideseek.schemas.Topics;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A processor's one holder of topic facts. A background thread calls {@link #refreshStale}, which
+ * keeps the pipeline's three topics and the reply topics in use up to date. Safe across threads.
+ */
+public final class TopicCache {
+  private static final long MAX_AGE_NANOS = MILLISECONDS.toNanos(2_500);
+
+  /** Describing a wide topic costs the broker more, so it is done less often. */
+  private static final long MAX_AGE_NANOS_PER_PARTITION = MILLISECONDS.toNanos(7);
+
+  private static final long KEPT_UNUSED_NANOS = SECONDS.toNanos(15);
+
+  /** Anyone who can send a query can make up names. Past this many, missing ones are not kept. */
+  private static final int MOST_ENTRIES = 2_000;
+
+  /**
+   * What is known of one name.
+   *
+   * @param facts null if the topic is missing, or hidden from us
+   * @param highestPartition the highest that a query asked for before the facts were fetched
+   * @param usedAt when a query last named the topic
+   */
+  private record Entry(
+      @Nullable TopicFacts facts, long fetchedAt, int highestPartition, long usedAt) {
+    boolean covers(int partition) {
+      return partition <= highestPartition || (facts != null && partition < facts.partitions());
+    }
+
+    boolean isStale(long now) {
+      return facts == null
+          || now - fetchedAt >= MAX_AGE_NANOS + facts.partitions() * MAX_AGE_NANOS_PER_PARTITION;
+    }
+  }
+
+  private final Cluster cluster;
+  private final List<String> pipeline;
+  private final LongSupplier nanoClock;
+  private final Map<String, Entry> entries = new ConcurrentHashMap<>();
+
+  public TopicCache(Cluster cluster, Topics pipeline, LongSupplier nanoClock) {
+    this.cluster = cluster;
+    this.pipeline = pipeline.all();
+    this.nanoClock = nanoClock;
+  }
+
+  /** Returns the facts of one of the pipeline's topics with no wait, or fails if it is missing. */
+  public TopicFacts require(String name) {
+    Entry entry = entries.get(name);
+    if (entry == null || entry.facts == null) {
+      throw cluster.missingTopic(name);
+    }
+    return entry.facts;
+  }
+
+  /** Asks Kafka about the pipeline's topics now, and returns those that exist. */
+  public Map<String, TopicFacts> refreshPipeline() {
+    Map<String, TopicFacts> found = cluster.describe(pipeline);
+    long now = nanoClock.getAsLong();
+    pipeline.forEach(name -> entries.put(name, new Entry(found.get(name), now, 0, now)));
+    return found;
+  }
+
+  /**
+   * Returns those of these reply topics that exist. It waits for Kafka, once for all, only if a
+   * topic or its highest partition is new to the cache, as that may have been made a moment ago.
+   */
+  public Map<String, TopicFacts> replyTopics(Map<String, Integer> highestPartitions) {
+    Map<String, TopicFacts> found = new HashMap<>();
+    Map<String, Integer> unknown = new HashMap<>();
+    highestPartitions.forEach(
+        (name, partition) -> {
+          Entry entry =
+              entries.computeIfPresent(
+                  name,
+                  (same, old) ->
+                      new Entry(
+                          old.facts, old.fetchedAt, old.highestPartition, nanoClock.getAsLong()));
+          if (entry == null || !entry.covers(partition)) {
+            unknown.put(name, partition);
+          } else if (entry.facts != null) {
+            found.put(name, entry.facts);
+          }
+        });
+    found.putAll(fetchReplyTopics(unknown));
+    return found;
+  }
+
+  /** Fetches the facts that have grown old, and forgets the reply topics that went unused. */
+  public void refreshStale() {
+    long now = nanoClock.getAsLong();
+    Map<String, Integer> stale = new HashMap<>();
+    entries
+        .entrySet()
+        .removeIf(
+            named ->
+                now - named.getValue().usedAt >= KEPT_UNUSED_NANOS
+                    && !pipeline.contains(named.getKey()));
+    entries.forEach(
+        (name, entry) -> {
+          if (entry.isStale(now)) {
+            stale.put(name, entry.highestPartition);
+          }
+        });
+    if (stale.keySet().removeAll(pipeline)) {
+      refreshPipeline();
+    }
+    fetchReplyTopics(stale);
+  }
+
+  /**
+   * Makes the next reply to each topic wait for new facts. A failure may have come from old ones.
+   */
+  public void forgetReplyTopics() {
+    entries.keySet().retainAll(pipeline);
+  }
+
+  private Map<String, TopicFacts> fetchReplyTopics(Map<String, Integer> highestPartitions) {
+    Map<String, TopicFacts> found = cluster.describeAllowed(highestPartitions.keySet());
+    long now = nanoClock.getAsLong();
+    highestPartitions.forEach(
+        (name, partition) -> {
+          Entry old = entries.get(name);
+          if (old != null || found.containsKey(name) || entries.size() < MOST_ENTRIES) {
+            entries.put(
+                name, new Entry(found.get(name), now, partition, old == null ? now : old.usedAt));
+          }
+        });
+    return found;
+  }
+}

@@ -1,0 +1,243 @@
+package dev.hideseek.consumer.internal.delivery;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.hideseek.cluster.internal.TopicCache;
+import dev.hideseek.cluster.internal.TopicFacts;
+import dev.hideseek.consumer.internal.answer.Answer;
+import dev.hideseek.consumer.internal.monitor.RareWarning;
+import dev.hideseek.schemas.ErrorCode;
+import dev.hideseek.schemas.Source;
+import dev.hideseek.schemas.Topics;
+import dev.hideseek.schemas.internal.DeadLetter;
+import dev.hideseek.schemas.internal.Decoded;
+import dev.hideseek.schemas.internal.EventHeaders;
+import dev.hideseek.schemas.internal.EventWriter;
+import dev.hideseek.schemas.internal.Text;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongSupplier;
+import java.util.regex.Pattern;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.header.Header;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Sends each answer as a result or as a dead letter, replies where that is asked for, and counts.
+ * Kafka fails a whole transaction for one record that a topic refuses, so each is checked first.
+ */
+public final class Router {
+  private static final Logger LOG = LoggerFactory.getLogger(Router.class);
+
+  private final Topics topics;
+  private final TopicCache cache;
+  private final int producerLimit;
+  private final ReplyAddresses addresses;
+  private final Refusals refusals;
+  private final RareWarning skipped;
+
+  /** {@code producerLimit} is the largest record that the producer takes, whatever the topic. */
+  public Router(
+      Topics topics,
+      @Nullable Pattern replyTopics,
+      TopicCache cache,
+      int producerLimit,
+      LongSupplier nanoClock) {
+    this.topics = topics;
+    this.cache = cache;
+    this.producerLimit = producerLimit;
+    addresses = new ReplyAddresses(replyTopics, topics);
+    refusals = new Refusals(topics.queries(), nanoClock);
+    skipped = new RareWarning(LOG, nanoClock);
+  }
+
+  /** What the records of one poll may be sent to. */
+  public record Destinations(
+      int resultLimit,
+      boolean resultsNeedKeys,
+      int deadLetterLimit,
+      Map<String, TopicFacts> replyTopics) {}
+
+  /** Returns the largest result that can be sent. */
+  public int resultLimit() {
+    return limit(cache.require(topics.results()));
+  }
+
+  /** Reads the cache once for a poll. It fails if an output topic is missing. */
+  public Destinations destinations(Iterable<? extends ConsumerRecord<?, ?>> queries) {
+    TopicFacts results = cache.require(topics.results());
+    return new Destinations(
+        limit(results),
+        results.compacted(),
+        limit(cache.require(topics.deadLetters())),
+        cache.replyTopics(addresses.namedBy(queries)));
+  }
+
+  public void route(
+      ConsumerRecord<byte[], ByteBuffer> query,
+      Answer answer,
+      Destinations to,
+      Transaction transaction) {
+    transaction.noteQuery(query.timestamp());
+    if (answer instanceof Answer.Solved solved) {
+      sendResult(query, solved, to, transaction);
+    } else {
+      sendDeadLetter(query, ((Answer.Rejected) answer).fault(), to, transaction);
+    }
+  }
+
+  public void committed(Transaction transaction) {
+    refusals.forgetBefore(transaction.offsets());
+  }
+
+  /**
+   * Makes sure that the next attempt does not fail on the same record.
+   *
+   * @throws ProcessorException if a dead letter cannot be written at all
+   */
+  public void failed(Transaction transaction) {
+    cache.forgetReplyTopics();
+    Transaction.Failure cause = transaction.cause();
+    if (cause != null) {
+      refusals.learn(cause.delivery(), cause.error());
+    }
+  }
+
+  private void sendResult(
+      ConsumerRecord<byte[], ByteBuffer> query,
+      Answer.Solved result,
+      Destinations to,
+      Transaction transaction) {
+    int bytes = RecordSizes.asBatch(query.key(), result.value(), result.headers());
+    String refusal = whyResultIsRefused(query, bytes, to);
+    if (refusal != null) {
+      sendDeadLetter(
+          query,
+          new Decoded.Invalid(result.query().id(), ErrorCode.UNDELIVERABLE, refusal),
+          to,
+          transaction);
+      return;
+    }
+    transaction.send(
+        Delivery.Kind.RESULT,
+        query,
+        new ProducerRecord<>(topics.results(), null, query.key(), result.value(), result.headers()),
+        bytes);
+    transaction.tally().countResult(result.query().variant());
+    if (addresses.topic(query) != null) {
+      sendReply(query, result.value(), result.headers(), to, transaction);
+    }
+  }
+
+  private @Nullable String whyResultIsRefused(
+      ConsumerRecord<byte[], ?> query, int bytes, Destinations to) {
+    if (bytes > to.resultLimit) {
+      boolean ours = to.resultLimit == producerLimit;
+      return "the result has "
+          + bytes
+          + " bytes; "
+          + (ours ? "the producer" : topics.results())
+          + " takes at most "
+          + to.resultLimit
+          + ". Ask for waypoints, or raise "
+          + (ours ? "max.request.size" : "the topic's max.message.bytes");
+    }
+    if (to.resultsNeedKeys && query.key() == null) {
+      return "the query has no key; " + topics.results() + " is compacted and needs one";
+    }
+    return refusals.reason(Delivery.Kind.RESULT, query);
+  }
+
+  private void sendDeadLetter(
+      ConsumerRecord<byte[], ByteBuffer> query,
+      Decoded.Invalid fault,
+      Destinations to,
+      Transaction transaction) {
+    ProducerRecord<byte[], byte[]> letter =
+        DeadLetters.of(query, fault, topics.deadLetters(), to.deadLetterLimit);
+    sendBeside(Delivery.Kind.DEAD_LETTER, query, letter, to.deadLetterLimit, to, transaction);
+    transaction.tally().countDeadLetter(fault.code());
+    if (addresses.topic(query) != null) {
+      Source source =
+          new Source(query.topic(), query.partition(), query.offset(), query.timestamp());
+      List<Header> headers = EventHeaders.forResult(query.headers().toArray());
+      headers.addAll(DeadLetter.headers(query, fault.code(), fault.message()));
+      sendReply(query, EventWriter.toBytes(fault.toRejection(source)), headers, to, transaction);
+    }
+  }
+
+  private void sendReply(
+      ConsumerRecord<byte[], ByteBuffer> query,
+      byte[] value,
+      List<Header> headers,
+      Destinations to,
+      Transaction transaction) {
+    String name = requireNonNull(addresses.topic(query));
+    ReplyAddresses.Verdict verdict = addresses.judge(query, name, to.replyTopics.get(name));
+    String reason;
+    if (verdict instanceof ReplyAddresses.Address address) {
+      int limit = limit(address.topic());
+      reason =
+          whyReplyIsRefused(query, name, RecordSizes.asBatch(query.key(), value, headers), limit);
+      if (reason == null) {
+        sendBeside(
+            Delivery.Kind.REPLY,
+            query,
+            new ProducerRecord<>(name, address.partition(), query.key(), value, headers),
+            limit,
+            to,
+            transaction);
+        return;
+      }
+    } else {
+      reason = ((ReplyAddresses.Skip) verdict).reason();
+    }
+    transaction.tally().countSkippedReply();
+    skipped.warn(
+        "Skipped the reply to "
+            + Text.quote(name)
+            + " for "
+            + query.topic()
+            + "-"
+            + query.partition()
+            + " offset "
+            + query.offset()
+            + ": "
+            + reason);
+  }
+
+  private @Nullable String whyReplyIsRefused(
+      ConsumerRecord<?, ?> query, String topic, int bytes, int limit) {
+    if (bytes > limit) {
+      return "it has " + bytes + " bytes, and at most " + limit + " fit; raise max.message.bytes";
+    }
+    return refusals.isSuspended(topic)
+        ? "the topic failed a transaction in the last minute"
+        : refusals.reason(Delivery.Kind.REPLY, query);
+  }
+
+  /**
+   * Sends to another topic than the results'. Batches are sized for that one, and may not fit this.
+   */
+  private static void sendBeside(
+      Delivery.Kind kind,
+      ConsumerRecord<?, ?> query,
+      ProducerRecord<byte[], byte[]> record,
+      int limit,
+      Destinations to,
+      Transaction transaction) {
+    int bytes = RecordSizes.asBatch(record.key(), record.value(), record.headers());
+    if (limit < to.resultLimit) {
+      transaction.makeRoom(record.topic(), bytes, limit);
+    }
+    transaction.send(kind, query, record, bytes);
+  }
+
+  private int limit(TopicFacts topic) {
+    return Math.min(refusals.limit(topic), producerLimit);
+  }
+}
