@@ -8,6 +8,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.text.DecimalFormatSymbols;
 import java.util.Optional;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,12 @@ final class DataFolder implements Closeable {
     if (!tryLock()) {
       lock.close();
       throw new IOException("the data folder " + root + " is in use by another broker");
+    }
+    try {
+      SegmentNames.adopt(kafka(), DecimalFormatSymbols.getInstance().getZeroDigit());
+    } catch (IOException e) {
+      lock.close();
+      throw new IOException("cannot use the data folder " + root + ": " + e.getMessage(), e);
     }
   }
 

@@ -3,6 +3,7 @@ package dev.hideseek.cluster.internal;
 import dev.hideseek.cluster.ClusterException;
 import java.nio.file.NoSuchFileException;
 import java.util.regex.Pattern;
+import javax.security.auth.login.LoginException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.AuthenticationException;
@@ -16,6 +17,13 @@ record FailureMessages(String address, String securityProtocol, Secrets secrets)
   private static final Pattern MISSING_CLASS =
       Pattern.compile(
           "Class \\S+ could not be found|No LoginModule found|ClassNotFoundException|Could not load config provider class");
+
+  private static final Pattern TOKEN_REQUEST =
+      Pattern.compile("Http(Jwt|AccessToken)Retriever\\.retrieve|token endpoint response");
+
+  /** Those of java.net stay, as the name may be all that tells of an unknown host. */
+  private static final Pattern CLASS_NAMES =
+      Pattern.compile("^((org\\.apache|java\\.io)\\.[\\w.]+Exception: )*");
 
   KafkaException ofCall(Throwable error) {
     if (error instanceof ClusterException || error instanceof ConfigException) {
@@ -38,6 +46,15 @@ record FailureMessages(String address, String securityProtocol, Secrets secrets)
               + "; write it as HOST:PORT, such as "
               + Connection.DEFAULT_ADDRESS);
     }
+    if (isFromTokenEndpoint(error)) {
+      String answer = CLASS_NAMES.matcher(reason).replaceFirst("");
+      return new ClusterException(
+          "the OAuth token endpoint for Kafka at "
+              + address
+              + " gave no token: "
+              + secrets.hideIn(answer),
+          null);
+    }
     return ofProperties(error, secrets);
   }
 
@@ -53,7 +70,15 @@ record FailureMessages(String address, String securityProtocol, Secrets secrets)
     return new ConfigException(
         "the Kafka properties are not usable: "
             + (Causes.include(error, NoSuchFileException.class) ? "no such file: " : "")
-            + reason);
+            + KeyStoreFaults.explain(error)
+                .map(fault -> fault + " (" + reason + ")")
+                .orElse(reason));
+  }
+
+  /** JAAS keeps what a login threw only as the text of its stack trace. */
+  private static boolean isFromTokenEndpoint(KafkaException error) {
+    LoginException login = Causes.find(error, LoginException.class);
+    return login != null && TOKEN_REQUEST.matcher(String.valueOf(login.getMessage())).find();
   }
 
   private String describe(Throwable error) {

@@ -32,7 +32,7 @@ final class Alignment {
   private final int k;
 
   Alignment(Columns columns) {
-    List<Word> words = words(columns.text());
+    List<Word> words = words(columns.text(), 2);
     int count = columns.names().size();
     // The names come last, as a comment's mark may stand before them.
     boolean partedByBlanks =
@@ -117,12 +117,27 @@ final class Alignment {
         .toList();
   }
 
-  private static List<Word> words(String line) {
+  /** Some programs pad by places and some by letters; the count that fits the header is theirs. */
+  private List<Word> words(String row) {
+    List<Word> byPlaces = words(row, 2);
+    List<Word> byLetters = words(row, 1);
+    return flushWithAName(byLetters) > flushWithAName(byPlaces) ? byLetters : byPlaces;
+  }
+
+  private long flushWithAName(List<Word> words) {
+    return words.stream()
+        .filter(
+            word ->
+                names.stream().anyMatch(name -> name.start == word.start || name.end == word.end))
+        .count();
+  }
+
+  private static List<Word> words(String line, int widthOfWide) {
     List<Word> words = new ArrayList<>();
     int extraWidth = 0;
     for (MatchResult word : Separator.WORD.matcher(line).results().toList()) {
       int start = word.start() + extraWidth;
-      extraWidth += (int) WIDE.matcher(word.group()).results().count();
+      extraWidth += (widthOfWide - 1) * (int) WIDE.matcher(word.group()).results().count();
       words.add(new Word(Separator.unquoted(word), start, word.end() + extraWidth));
     }
     return words;

@@ -141,6 +141,7 @@ class QueryFileTest {
                 수빈수빈     10  13549
                 case 1       17  13549
                    case  1  5    17
+                수빈수빈      5  17
                 """))
         .containsExactly(
             "5 17 standard key case one",
@@ -149,7 +150,8 @@ class QueryFileTest {
             "3 10 standard key a",
             "7: missing-field",
             "8: missing-field",
-            "9: malformed");
+            "9: malformed",
+            "5 17 standard key 수빈수빈");
   }
 
   @Test
