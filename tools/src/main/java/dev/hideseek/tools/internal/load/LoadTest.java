@@ -6,6 +6,7 @@ import dev.hideseek.cluster.internal.Causes;
 import dev.hideseek.cluster.internal.Clients;
 import dev.hideseek.cluster.internal.Cluster;
 import dev.hideseek.cluster.internal.Connection;
+import dev.hideseek.cluster.internal.TopicFacts;
 import dev.hideseek.cluster.internal.diagnosis.Diagnosis;
 import dev.hideseek.producer.internal.OutcomeTail;
 import dev.hideseek.schemas.Topics;
@@ -41,6 +42,8 @@ public final class LoadTest {
   /** How long to go on reading after the last answer, as a duplicate comes after its original. */
   private static final long DUPLICATE_WAIT_NANOS = SECONDS.toNanos(1);
 
+  private static final long HIGHEST_RATE_WITHOUT_LINGER = 20_000;
+
   private final Connection connection;
   private final Topics topics;
   private final LoadPlan plan;
@@ -65,11 +68,7 @@ public final class LoadTest {
     try (Cluster cluster = new Cluster(connection)) {
       facts = RunFacts.gather(connection, cluster, topics, plan);
       framing = Framing.ofQueries(plan.traffic().format(), connection.registry(), topics.queries());
-      // Lingering counts as the processor's latency. But with none, each query is a request, and
-      // at 5,000 a second the broker's work on those costs as much as this millisecond.
-      int lingerMillis = plan.schedule().isPaced() ? 1 : 20;
-      producer =
-          connection.clients().writer(cluster.topic(topics.queries()), lingerMillis, Map.of());
+      producer = producerFor(cluster.topic(topics.queries()));
     }
     try (OutcomeTail tail =
         new OutcomeTail(connection, List.of(topics.results(), topics.deadLetters()))) {
@@ -95,6 +94,19 @@ public final class LoadTest {
     } finally {
       producer.close(Clients.CLOSE_TIMEOUT);
     }
+  }
+
+  /**
+   * Whatever the producer adds counts as the processor's latency. So at usual rates each query
+   * leaves at once, in a batch too small to be worth compressing. Higher rates need full batches.
+   */
+  private Producer<byte[], byte[]> producerFor(TopicFacts queries) {
+    Schedule schedule = plan.schedule();
+    if (schedule.isPaced() && schedule.highestRate() <= HIGHEST_RATE_WITHOUT_LINGER) {
+      String compression = connection.property("compression.type", "none");
+      return connection.clients().writer(queries, 0, Map.of("compression.type", compression));
+    }
+    return connection.clients().writer(queries, schedule.isPaced() ? 1 : 20, Map.of());
   }
 
   /** Returns false if the observer stopped the run. */

@@ -99,6 +99,10 @@ public final class Schedule {
     return !Peak.allOf(this).isEmpty();
   }
 
+  long highestRate() {
+    return spans.stream().mapToLong(Span::toRate).reduce(firstRate, Math::max);
+  }
+
   boolean isPaced() {
     return firstRate != NO_LIMIT;
   }
