@@ -2,11 +2,13 @@ package dev.hideseek.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.hideseek.schemas.Query;
 import dev.hideseek.schemas.internal.EventWriter;
 import dev.hideseek.testkit.Pipeline;
 import dev.hideseek.tools.internal.load.Workload;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
@@ -21,7 +23,11 @@ final class Backlog {
   private final byte[][] keys = new byte[KEYS][];
 
   Backlog(Workload workload) {
-    Arrays.setAll(values, number -> EventWriter.toBytes(workload.query(Bench.SEED, number)));
+    this(workload, EventWriter::toBytes);
+  }
+
+  Backlog(Workload workload, Function<Query, byte[]> writer) {
+    Arrays.setAll(values, number -> writer.apply(workload.query(Bench.SEED, number)));
     Arrays.setAll(keys, number -> Integer.toString(number).getBytes(UTF_8));
   }
 

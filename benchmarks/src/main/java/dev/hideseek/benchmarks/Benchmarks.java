@@ -26,6 +26,7 @@ public final class Benchmarks implements Callable<Integer> {
     LATENCY,
     PARTITIONS,
     COMPACT,
+    AVRO,
     FAIRNESS,
     RESTART,
     MICRO,
@@ -91,6 +92,7 @@ public final class Benchmarks implements Callable<Integer> {
             }
           }
           case COMPACT -> Throughput.compact(bench, modes, earlier);
+          case AVRO -> Throughput.avro(bench);
           case PARTITIONS -> Throughput.partitions(bench);
           case FAIRNESS -> Fairness.run(bench);
           case RESTART -> Restarts.run(bench);

@@ -3,6 +3,8 @@ package dev.hideseek.benchmarks;
 import dev.hideseek.benchmarks.peers.BareLoop;
 import dev.hideseek.benchmarks.peers.StreamsJob;
 import dev.hideseek.consumer.internal.loop.ClientSettings;
+import dev.hideseek.schemas.ValueFormat;
+import dev.hideseek.schemas.internal.SchemaRegistry;
 import dev.hideseek.testkit.ChildProcess;
 import dev.hideseek.testkit.Pipeline;
 import dev.hideseek.tools.internal.load.Workload;
@@ -10,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -47,6 +50,20 @@ record Contender(
         heap,
         properties,
         Stream.concat(flags.stream(), Stream.of(flag)).toList());
+  }
+
+  /** Its queries and results are then in Avro. */
+  Contender withAvro(String registryUrl) {
+    return with(SchemaRegistry.URL + "=" + registryUrl).withFlag("--results-format=avro");
+  }
+
+  /** Returns what a Serde needs to write this contender's queries and to read its results. */
+  Map<String, String> serdeProperties() {
+    return properties.stream()
+        .filter(property -> property.startsWith(SchemaRegistry.URL))
+        .map(url -> Map.of(SchemaRegistry.URL, url.split("=", 2)[1], ValueFormat.PROPERTY, "avro"))
+        .findAny()
+        .orElse(Map.of());
   }
 
   Contender withTwoThreadsIn256Mib() {

@@ -5,8 +5,9 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.hideseek.schemas.PathFormat;
 import dev.hideseek.schemas.Query;
+import dev.hideseek.schemas.QuerySerializer;
 import dev.hideseek.schemas.Result;
-import dev.hideseek.schemas.ResultSerde;
+import dev.hideseek.schemas.ResultDeserializer;
 import dev.hideseek.schemas.Variant;
 import dev.hideseek.schemas.internal.ResultEvent;
 import dev.hideseek.schemas.internal.Variants;
@@ -26,6 +27,7 @@ import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.serialization.Deserializer;
+import org.apache.kafka.common.serialization.Serializer;
 
 /** A contender that stays running and warm, on topics of its own, and takes short turns. */
 final class Entrant implements AutoCloseable {
@@ -38,14 +40,18 @@ final class Entrant implements AutoCloseable {
   final ChildProcess process;
   private final Workload workload;
   private final Backlog backlog;
+  private final Deserializer<Result> results = new ResultDeserializer();
   private int nextBacklog;
 
   Entrant(Bench bench, Contender contender, Workload workload, int resultPartitions)
       throws IOException {
     this.workload = workload;
-    backlog = new Backlog(workload);
     nextBacklog = workload == Workload.LONG ? 2_000 : 300_000;
     pipeline = bench.pipeline();
+    Serializer<Query> queries = new QuerySerializer();
+    queries.configure(contender.serdeProperties(), false);
+    results.configure(contender.serdeProperties(), false);
+    backlog = new Backlog(workload, query -> queries.serialize(pipeline.topics().queries(), query));
     if (resultPartitions > Bench.PARTITIONS) {
       pipeline.addPartitions(pipeline.topics().results(), resultPartitions);
     }
@@ -103,7 +109,6 @@ final class Entrant implements AutoCloseable {
 
   private void checkSample() {
     AnswerChecker checker = new AnswerChecker();
-    Deserializer<Result> json = new ResultSerde().deserializer();
     PathFormat format = workload.query(Bench.SEED, 0).pathFormat();
     AtomicInteger checked = new AtomicInteger();
     try (Consumer<byte[], byte[]> reader = pipeline.reader(pipeline.topics().results())) {
@@ -111,7 +116,7 @@ final class Entrant implements AutoCloseable {
           "a sample of results",
           () -> {
             for (ConsumerRecord<byte[], byte[]> record : reader.poll(Duration.ofMillis(100))) {
-              Result result = json.deserialize(record.topic(), record.value());
+              Result result = results.deserialize(record.topic(), record.value());
               Variant variant = requireNonNull(Variants.named(result.variant()));
               String fault =
                   checker.fault(

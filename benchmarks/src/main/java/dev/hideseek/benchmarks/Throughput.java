@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MINUTES;
 
 import dev.hideseek.testkit.ChildProcess;
 import dev.hideseek.testkit.Pipeline;
+import dev.hideseek.testkit.RegistryProcess;
 import dev.hideseek.tools.internal.load.Workload;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -80,6 +81,28 @@ final class Throughput {
                 rates.ratio(HIDESEEK + ", " + Mode.EXACTLY_ONCE, EARLIER),
                 0.9);
           }
+        });
+  }
+
+  /** Avro both ways, against our own JSON and against Streams with the same Avro library. */
+  static void avro(Bench bench) throws IOException {
+    String ours = HIDESEEK + ", Avro";
+    String json = HIDESEEK + ", JSON";
+    String theirs = STREAMS + ", Avro";
+    Map<String, Figures> rows = new LinkedHashMap<>();
+    try (RegistryProcess registry = new RegistryProcess(Path.of("."));
+        Race race = new Race(bench, Workload.COMPACT)) {
+      race.enter(ours, Contender.HIDESEEK.withAvro(registry.url()));
+      race.enter(json, Contender.HIDESEEK);
+      race.enter(theirs, Contender.STREAMS.withAvro(registry.url()));
+      rows.put("compact in Avro, keyless", race.run(/* keyed= */ false, 3));
+      rows.put("compact in Avro, keyed", race.run(/* keyed= */ true, 1));
+    }
+    rows.forEach(
+        (row, rates) -> {
+          rates.print(row, "queries a second");
+          bench.targets.atLeast(row + ": times JSON", rates.ratio(ours, json), 1);
+          bench.targets.atLeast(row + ": times Streams", rates.ratio(ours, theirs), 1);
         });
   }
 

@@ -1,10 +1,12 @@
 asyncapi: 3.0.0
 info:
   title: hideseek
-  version: 0.1.0
+  version: 0.3.0
   description: >-
     Answers each committed query with one result or one dead letter.
     Readers need isolation.level=read_committed.
+    With --processing-guarantee at-least-once, outcomes and replies may repeat after a failure.
+    A repeat has the same source; a dead letter's is in its error headers.
 defaultContentType: application/json
 
 servers:
@@ -18,12 +20,17 @@ channels:
     address: hideseek.queries
     messages:
       query: { $ref: '#/components/messages/query' }
+      avroQuery: { $ref: '#/components/messages/avroQuery' }
     bindings:
       kafka: { partitions: 4, bindingVersion: 0.5.0 }
   results:
     address: hideseek.results
+    description: >-
+      --results-format chooses json, json-schema or avro. The last two start with a zero byte and
+      the 4-byte id that their schema has in the registry, under the subject hideseek.results-value.
     messages:
       result: { $ref: '#/components/messages/result' }
+      avroResult: { $ref: '#/components/messages/avroResult' }
     bindings: &notCompacted
       kafka:
         partitions: 4
@@ -36,7 +43,9 @@ channels:
     bindings: *notCompacted
   replies:
     address: null
-    description: The topic in the query's kafka_replyTopic header, if it matches --reply-topics.
+    description: >-
+      The topic in the query's kafka_replyTopic header, if it matches --reply-topics.
+      Replies are always plain JSON.
     messages:
       result: { $ref: '#/components/messages/result' }
       rejection: { $ref: '#/components/messages/rejection' }
@@ -64,23 +73,53 @@ components:
     query:
       summary: Asks one of the variants standard, free-teleport, count-ways and moving-target.
       payload: { $ref: ./query.schema.json }
-      headers:
+      headers: &queryHeaders
         type: object
         properties:
           kafka_replyTopic: { type: string }
-          kafka_replyPartition: { type: string, format: binary, description: '4 bytes, big-endian.' }
+          kafka_replyPartition: { type: string, format: binary, description: '4 bytes, big-endian, or decimal text.' }
           kafka_correlationId: { type: string, format: binary }
+          ce_id: { type: string, description: The id of a query that has none. }
       correlationId: &correlationId
         location: '$message.header#/kafka_correlationId'
       bindings: &keyed
         kafka:
           key: { type: string, format: binary, description: Optional. An outcome has its query's key. }
           bindingVersion: 0.5.0
+    avroQuery:
+      summary: The same, with --schema-registry-url. Any writer's schema with these field names serves.
+      contentType: application/avro
+      payload:
+        schemaFormat: &avro application/vnd.apache.avro+json;version=1.9.0
+        schema: { $ref: ./query.avsc }
+      headers: *queryHeaders
+      correlationId: *correlationId
+      bindings: &framed
+        kafka:
+          key: { type: string, format: binary }
+          schemaIdLocation: payload
+          schemaIdPayloadEncoding: confluent
+          bindingVersion: 0.5.0
     result:
       summary: The time and the path. count-ways adds ways, and moving-target adds caught.
       payload: { $ref: ./result.schema.json }
+      headers: &resultHeaders
+        type: object
+        description: >-
+          The query's headers, except content-type and contentType in any letter case, ce_*,
+          __TypeId__, __value_schema_id, apicurio.value.*, kafka_replyTopic, kafka_replyPartition
+          and hideseek.error.*.
       correlationId: *correlationId
       bindings: *keyed
+    avroResult:
+      summary: The same, with --results-format avro.
+      contentType: application/avro
+      payload:
+        schemaFormat: *avro
+        schema: { $ref: ./result.avsc }
+      headers: *resultHeaders
+      correlationId: *correlationId
+      bindings: *framed
     rejection:
       payload: { $ref: ./rejection.schema.json }
       headers: { $ref: '#/components/schemas/errorHeaders' }

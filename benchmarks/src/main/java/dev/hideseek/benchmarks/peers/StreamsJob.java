@@ -1,8 +1,10 @@
 package dev.hideseek.benchmarks.peers;
 
 import dev.hideseek.schemas.Source;
+import dev.hideseek.schemas.internal.SchemaRegistry;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.BiFunction;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.streams.KafkaStreams;
@@ -47,7 +49,7 @@ public final class StreamsJob {
                 new ByteArrayDeserializer(),
                 new ByteArrayDeserializer(),
                 job.topics().queries())
-            .addProcessor("solve", Solve::new, "queries")
+            .addProcessor("solve", () -> new Solve(job), "queries")
             .addSink(
                 "results",
                 job.topics().results(),
@@ -58,7 +60,15 @@ public final class StreamsJob {
   }
 
   private static final class Solve extends ContextualProcessor<byte[], byte[], byte[], byte[]> {
-    private final Databind databind = new Databind();
+    private final BiFunction<byte[], Source, byte[]> codec;
+
+    Solve(Job job) {
+      SchemaRegistry registry = job.connection().registry();
+      codec =
+          registry == null
+              ? new Databind()::answer
+              : new GenericAvro(registry, job.topics())::answer;
+    }
 
     @Override
     public void process(Record<byte[], byte[]> record) {
@@ -66,7 +76,7 @@ public final class StreamsJob {
       context()
           .forward(
               record.withValue(
-                  databind.answer(
+                  codec.apply(
                       record.value(),
                       new Source(
                           place.topic(), place.partition(), place.offset(), record.timestamp()))));
