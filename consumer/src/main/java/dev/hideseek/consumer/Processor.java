@@ -6,6 +6,10 @@ import dev.hideseek.consumer.internal.answer.Answerer;
 import dev.hideseek.consumer.internal.loop.Settings;
 import dev.hideseek.consumer.internal.loop.Workers;
 import dev.hideseek.schemas.Topics;
+import dev.hideseek.schemas.ValueFormat;
+import dev.hideseek.schemas.internal.Framing;
+import dev.hideseek.schemas.internal.RegistryException;
+import dev.hideseek.schemas.internal.SchemaRegistry;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -101,6 +105,7 @@ public final class Processor implements AutoCloseable {
     private int threads;
     private long heapBudget = Settings.defaultHeapBudget();
     private ProcessingGuarantee guarantee = ProcessingGuarantee.EXACTLY_ONCE;
+    private ValueFormat resultsFormat = ValueFormat.JSON;
     private Search search = Search.PRUNED;
     private @Nullable String instanceId;
     private @Nullable Pattern replyTopics;
@@ -168,6 +173,15 @@ public final class Processor implements AutoCloseable {
       return this;
     }
 
+    /**
+     * Sets how results are written. The default is plain JSON; the others need the Kafka property
+     * {@code schema.registry.url}, as do queries in Avro. Replies are always plain JSON.
+     */
+    public Builder resultsFormat(ValueFormat resultsFormat) {
+      this.resultsFormat = resultsFormat;
+      return this;
+    }
+
     /** Lets queries ask for a reply on the topics whose whole name matches. */
     public Builder replyTopics(Pattern replyTopics) {
       this.replyTopics = replyTopics;
@@ -202,8 +216,9 @@ public final class Processor implements AutoCloseable {
      * Checks the topics and starts the threads.
      *
      * @throws ConfigException if a setting is wrong, or a property or a topic would void a
-     *     guarantee
-     * @throws ClusterException if Kafka is unreachable, refuses us or lacks a topic
+     *     guarantee, or the schema registry refuses the results' schema
+     * @throws ClusterException if Kafka or the registry is unreachable or refuses us, or a topic is
+     *     missing
      */
     public Processor start() {
       Connection connection = new Connection(kafkaProperties, timeout);
@@ -220,8 +235,17 @@ public final class Processor implements AutoCloseable {
               startFrom,
               guarantee,
               heapBudget);
-      return new Processor(
-          new Workers(settings, () -> new Answerer(search, topics.queries()), onCommit));
+      try {
+        SchemaRegistry registry = connection.registry();
+        Framing framing = Framing.ofResults(resultsFormat, registry, topics.results());
+        return new Processor(
+            new Workers(
+                settings,
+                () -> new Answerer(search, topics.queries(), registry, framing),
+                onCommit));
+      } catch (RegistryException e) {
+        throw connection.explain(e);
+      }
     }
   }
 }

@@ -4,6 +4,7 @@ import dev.hideseek.broker.LocalKafka;
 import dev.hideseek.cli.internal.options.BaseCommand;
 import dev.hideseek.cli.internal.options.PartitionsOption;
 import dev.hideseek.cli.internal.options.Ranges;
+import dev.hideseek.cli.internal.options.RegistryOption;
 import dev.hideseek.cli.internal.options.ServiceOptions;
 import dev.hideseek.cli.internal.options.TimeoutOption;
 import dev.hideseek.cli.internal.options.TopicOptions;
@@ -45,6 +46,7 @@ public final class DevCommand extends BaseCommand {
   private boolean brokerOnly;
 
   @Mixin private ServiceOptions service;
+  @Mixin private RegistryOption registry;
   @Mixin private TimeoutOption timeout;
   @Mixin private TopicOptions topics;
 
@@ -74,7 +76,7 @@ public final class DevCommand extends BaseCommand {
     new Service(service.http())
         .serve(
             service.apply(
-                Processor.builder(kafka.properties())
+                Processor.builder(registry.addTo(kafka.properties()))
                     .topics(topics.get())
                     .timeout(timeout.get())
                     .instanceId("dev")));

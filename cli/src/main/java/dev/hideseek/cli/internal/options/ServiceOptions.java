@@ -3,6 +3,7 @@ package dev.hideseek.cli.internal.options;
 import dev.hideseek.cli.internal.process.CommandFailure;
 import dev.hideseek.cluster.internal.Connection;
 import dev.hideseek.consumer.Processor;
+import dev.hideseek.schemas.ValueFormat;
 import java.net.InetSocketAddress;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -43,12 +44,20 @@ public final class ServiceOptions {
       description = "Default: 127.0.0.1.")
   private String httpAddress = "127.0.0.1";
 
+  @Option(
+      names = "--results-format",
+      paramLabel = "FORMAT",
+      order = 74,
+      converter = ValueFormats.class,
+      description = "json (default), or with a schema registry json-schema or avro.")
+  private ValueFormat resultsFormat = ValueFormat.JSON;
+
   public String group(Connection connection) {
     return processor.group(connection);
   }
 
   public Processor.Builder apply(Processor.Builder builder) {
-    processor.apply(builder);
+    processor.apply(builder).resultsFormat(resultsFormat);
     if (instanceId != null) {
       builder.instanceId(instanceId.strip());
     }

@@ -7,9 +7,14 @@ import org.apache.kafka.common.header.Header;
 
 /** What one record has earned, wherever it then goes. */
 public sealed interface Answer {
-  /** A valid query, with the value and the headers of its result. */
+  /**
+   * A valid query, with the value and the headers of its result.
+   *
+   * @param replyValue the result as plain JSON, if the record names a reply topic
+   */
   @SuppressWarnings("ArrayRecordComponent") // Kafka takes an array, and answers are never compared.
-  record Solved(Query query, byte[] value, List<Header> headers) implements Answer {}
+  record Solved(Query query, byte[] value, byte[] replyValue, List<Header> headers)
+      implements Answer {}
 
   record Rejected(Decoded.Invalid fault) implements Answer {}
 

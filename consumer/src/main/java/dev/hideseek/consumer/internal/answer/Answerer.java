@@ -4,35 +4,69 @@ import dev.hideseek.consumer.Search;
 import dev.hideseek.consumer.internal.solver.Route;
 import dev.hideseek.consumer.internal.solver.RouteFinder;
 import dev.hideseek.schemas.Query;
+import dev.hideseek.schemas.Source;
+import dev.hideseek.schemas.ValueFormat;
 import dev.hideseek.schemas.internal.Decoded;
 import dev.hideseek.schemas.internal.EventHeaders;
+import dev.hideseek.schemas.internal.Framing;
 import dev.hideseek.schemas.internal.QueryDecoder;
+import dev.hideseek.schemas.internal.RegistryException;
+import dev.hideseek.schemas.internal.SchemaRegistry;
 import java.nio.ByteBuffer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
+import org.jspecify.annotations.Nullable;
 
 /** Decodes, solves and encodes one record. One thread at a time. */
 public final class Answerer implements Handler {
-  private final QueryDecoder decoder = new QueryDecoder();
+  private static final byte[] NO_REPLY = {};
+
+  private final QueryDecoder decoder;
   private final RouteFinder finder;
   private final ResultWriter writer;
+  private final Framing framing;
 
-  public Answerer(Search search, String queriesTopic) {
+  /** {@code framing} is that of the results topic. */
+  public Answerer(
+      Search search, String queriesTopic, @Nullable SchemaRegistry registry, Framing framing) {
+    decoder = new QueryDecoder(registry == null ? null : registry.withoutRetries());
     finder = RouteFinder.of(search);
     writer = new ResultWriter(queriesTopic);
+    this.framing = framing;
   }
 
   @Override
   public Answer answer(ConsumerRecord<byte[], ByteBuffer> record) {
     Header[] headers = record.headers().toArray();
-    Decoded decoded = decoder.decode(record.key(), record.value(), headers);
+    Decoded decoded;
+    try {
+      decoded = decoder.decode(record.key(), record.value(), headers);
+    } catch (RegistryException e) {
+      if (!e.isOutage()) {
+        throw e;
+      }
+      return new Answer.Postponed(String.valueOf(e.getMessage()));
+    }
     if (!(decoded instanceof Decoded.Valid valid)) {
       return new Answer.Rejected((Decoded.Invalid) decoded);
     }
     Query query = valid.query();
     Route route = finder.solve(query.n(), query.k(), query.variant());
-    byte[] value =
-        writer.write(query, route, record.partition(), record.offset(), record.timestamp());
-    return new Answer.Solved(query, value, EventHeaders.forResult(headers));
+    if (framing.format() != ValueFormat.AVRO) {
+      byte[] json = json(query, route, record);
+      return new Answer.Solved(query, framing.wrap(json), json, EventHeaders.forResult(headers));
+    }
+    Source source =
+        new Source(record.topic(), record.partition(), record.offset(), record.timestamp());
+    boolean wantsReply = record.headers().lastHeader(EventHeaders.REPLY_TOPIC) != null;
+    return new Answer.Solved(
+        query,
+        framing.write(route.toEvent(query, source)),
+        wantsReply ? json(query, route, record) : NO_REPLY,
+        EventHeaders.forResult(headers));
+  }
+
+  private byte[] json(Query query, Route route, ConsumerRecord<?, ?> record) {
+    return writer.write(query, route, record.partition(), record.offset(), record.timestamp());
   }
 }

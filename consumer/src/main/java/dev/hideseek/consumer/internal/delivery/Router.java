@@ -129,7 +129,7 @@ public final class Router {
         bytes);
     transaction.tally().countResult(result.query().variant());
     if (addresses.topic(query) != null) {
-      sendReply(query, result.value(), result.headers(), to, transaction);
+      sendReply(query, result.replyValue(), result.headers(), to, transaction);
     }
   }
 

@@ -54,7 +54,11 @@ final class CommitPolicy {
     long bytes = open.bytes();
     return bytes * (open.records() + 1) > budget.bytes() * open.records()
         || open.heapBytes() >= heapLimit
-        || (open.records() % RECORDS_PER_CLOCK_READING == 0 && nanosLeft(open) <= 0);
+        || (open.records() % RECORDS_PER_CLOCK_READING == 0 && isOverdue(open));
+  }
+
+  boolean isOverdue(Transaction open) {
+    return nanosLeft(open) <= 0;
   }
 
   /**

@@ -132,7 +132,9 @@ final class Worker implements Input.Listener, AutoCloseable {
       }
       Transaction transaction = transaction();
       router.route(record, answer, destinations, transaction);
-      if (commitPolicy.isFull(transaction) && !commitAfter(partition, record)) {
+      // A rejection can take a second, if the schema registry was asked about a made-up id.
+      boolean overdue = answer instanceof Answer.Rejected && commitPolicy.isOverdue(transaction);
+      if ((overdue || commitPolicy.isFull(transaction)) && !commitAfter(partition, record)) {
         return false;
       }
     }
