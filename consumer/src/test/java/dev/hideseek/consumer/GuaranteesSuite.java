@@ -1,6 +1,7 @@
 package dev.hideseek.consumer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hideseek.schemas.Result;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -91,11 +93,17 @@ abstract class GuaranteesSuite extends ProcessorFixture {
   void orderedByKeyWhileProcessorsJoinAndLeave() {
     Processor first = start();
     sendNumbered(0, 10_000);
-    start(builder(Map.of()).threads(2));
-    sendNumbered(10_000, 10_000);
+    Processor joining = start(builder(Map.of()).threads(2));
+    AtomicInteger sent = new AtomicInteger(10_000);
+    Wait.until(
+        "the joining processor to take its share",
+        () -> {
+          sendNumbered(sent.getAndAdd(2_000), 2_000);
+          return joining.counts().results() > 0;
+        });
     first.close();
-    sendNumbered(20_000, 10_000);
-    assertEachAnsweredOnce(30_000);
+    sendNumbered(sent.get(), 10_000);
+    assertEachAnsweredOnce(sent.get() + 10_000);
     assertOrderedByKey();
   }
 

@@ -7,12 +7,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.hideseek.broker.internal.KafkaNode;
 import dev.hideseek.cluster.internal.Cluster;
 import dev.hideseek.cluster.internal.Connection;
+import dev.hideseek.cluster.internal.diagnosis.Diagnosis;
 import dev.hideseek.schemas.internal.EventHeaders;
 import dev.hideseek.testkit.Wait;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
@@ -124,16 +127,25 @@ class NeverSilentTest extends ProcessorFixture {
     }
     settings.put("offsets.topic.replication.factor", "1");
     try (KafkaNode node = new KafkaNode(settings);
-        Processor processor = builder(small).start()) {
-      log.await(cause);
-      assertThat(processor.health().findings()).containsKey("no-transactions");
+        Cluster cluster = new Cluster(new Connection(small, Wait.LIMIT))) {
+      Map<String, Object> impatient = new HashMap<>(small);
+      impatient.put("max.block.ms", 500);
+      try (Processor processor = builder(impatient).start()) {
+        log.await(cause);
+        assertThat(processor.health().findings().get("no-transactions"))
+            .endsWith("processingGuarantee(AT_LEAST_ONCE)");
+      }
+      try (Processor cured =
+          builder(small).processingGuarantee(ProcessingGuarantee.AT_LEAST_ONCE).start()) {
+        pipeline.send(small, List.of(numbered(0)));
+        Wait.until("a result", () -> cured.counts().results() == 1);
+        assertThat(cured.health().findings()).isEmpty();
+        assertThat(
+                new Diagnosis(cluster, new Connection(small, Wait.LIMIT), topics, pipeline.group())
+                    .look()
+                    .findings())
+            .isEmpty();
+      }
     }
-  }
-
-  private static double total(Processor processor, String name) {
-    return processor.clientMetrics().entrySet().stream()
-        .filter(metric -> metric.getKey().name().equals(name))
-        .mapToDouble(Map.Entry::getValue)
-        .sum();
   }
 }

@@ -54,6 +54,14 @@ abstract class ProcessorFixture extends PipelineFixture {
         .isEqualTo(IntStream.range(0, count).boxed().toList());
   }
 
+  /** Returns one of the Kafka clients' metrics, summed over them. */
+  static double total(Processor processor, String name) {
+    return processor.clientMetrics().entrySet().stream()
+        .filter(metric -> metric.getKey().name().equals(name))
+        .mapToDouble(Map.Entry::getValue)
+        .sum();
+  }
+
   List<String> deadLetterCodes() {
     return pipeline.deadLetters().stream()
         .map(letter -> Pipeline.header(letter, "hideseek.error.code"))

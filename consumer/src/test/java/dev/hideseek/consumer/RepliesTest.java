@@ -63,8 +63,13 @@ class RepliesTest extends ProcessorFixture {
     Stream.of(partition(1), partition(-1), new byte[] {0}, null)
         .forEach(partition -> queries.add(asking(GOOD, replies, partition)));
     pipeline.send(queries);
-    start(builder(Map.of()).replyTopics(Pattern.compile("(?s)(?!.*secret).*")));
+    Processor processor =
+        start(builder(Map.of()).replyTopics(Pattern.compile("(?s)(?!.*secret).*")));
     pipeline.awaitDrained();
+    processor.close();
+    assertThat(processor.counts())
+        .extracting(Counts::skippedReplies, Counts::failures)
+        .containsExactly(queries.size() - 1L, 0L);
     assertThat(pipeline.results()).hasSameSizeAs(queries);
     assertThat(pipeline.read(replies)).hasSize(1);
     assertThat(pipeline.read(forbidden)).isEmpty();

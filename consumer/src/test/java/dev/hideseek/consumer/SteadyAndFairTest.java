@@ -12,9 +12,11 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.quota.ClientQuotaAlteration;
@@ -58,7 +60,7 @@ class SteadyAndFairTest extends ProcessorFixture {
     Wait.until("the backlog to be started on", () -> busy.counts().results() > 0);
     start();
     Wait.until("the rebalance", () -> members() == 3);
-    assertThat(busy.counts().results()).as("one poll held all of it").isLessThan(flood);
+    assertThat(busy.counts().results()).as("one poll held all of it").isLessThan(flood / 2);
   }
 
   @Test
@@ -66,15 +68,32 @@ class SteadyAndFairTest extends ProcessorFixture {
     int flood = 20_000;
     pipeline.send(Collections.nCopies(flood, onPartition(0)));
     // The cost is planted, so that the backlog outlasts the test on any machine.
-    Processor processor = start(builder(SendHook.running(() -> LockSupport.parkNanos(2_000_000))));
+    AtomicInteger sends = new AtomicInteger();
+    Processor processor =
+        start(
+            builder(
+                SendHook.running(
+                    () -> {
+                      sends.incrementAndGet();
+                      LockSupport.parkNanos(2_000_000);
+                    })));
     Wait.until("the backlog to be started on", () -> processor.counts().results() > 0);
     pipeline.send(List.of(onPartition(1)));
-    Wait.until(
-        "the other partition's result",
-        () -> pipeline.results().stream().anyMatch(result -> result.source().partition() == 1));
-    assertThat(processor.counts().results()).isLessThan(flood / 2);
+    int before = sends.get();
+    Wait.until("1,000 more results", () -> sends.get() >= before + 1_000);
     SendHook.running(() -> {});
     pipeline.awaitDrained();
+    List<ConsumerRecord<byte[], byte[]>> results = pipeline.read(topics.results());
+    long answeredAt =
+        results.stream()
+            .filter(result -> new String(result.value(), UTF_8).contains("\"partition\":1"))
+            .findFirst()
+            .orElseThrow()
+            .timestamp();
+    // A transaction holds 125 of them at most, on any machine.
+    assertThat(results.stream().filter(result -> result.timestamp() < answeredAt).count())
+        .as("it waits for a few transactions")
+        .isLessThan(before + 500);
     assertThat(pipeline.results().stream().map(Result::source).toList())
         .as("ending a turn loses and repeats nothing")
         .hasSize(flood + 1)

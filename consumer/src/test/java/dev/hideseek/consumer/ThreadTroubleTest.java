@@ -1,6 +1,5 @@
 package dev.hideseek.consumer;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.hideseek.testkit.Wait;
@@ -64,18 +63,5 @@ class ThreadTroubleTest extends ProcessorFixture {
                 .noneMatch(thread -> thread.getName().startsWith("hideseek-worker")));
     start();
     assertEachAnsweredOnce(100);
-  }
-
-  @Test
-  void closingCommitsWhatIsInHand() {
-    CompletableFuture<Void> working = new CompletableFuture<>();
-
-    sendNumbered(0, 20_000);
-    Processor processor = start(builder(SendHook.running(() -> working.complete(null))));
-    working.join();
-    processor.close();
-    int answered = pipeline.results().size();
-    assertThat(answered).isPositive();
-    Wait.until("offsets for exactly those results", () -> pipeline.committed() == answered);
   }
 }

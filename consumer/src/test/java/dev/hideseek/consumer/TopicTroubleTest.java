@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.config.ConfigException;
 import org.junit.jupiter.api.Test;
@@ -132,6 +133,22 @@ class TopicTroubleTest extends ProcessorFixture {
         });
     assertEachAnsweredOnce(sent.get());
     assertThat(processor.counts().failures()).isZero();
+  }
+
+  @Test
+  void aSmallDeadLetterTopicTakesEveryLetterAndLeavesTheResultsBatchesAlone() {
+    pipeline.configure(topics.deadLetters(), "max.message.bytes", 2_000);
+    Random noise = new Random(1);
+    pipeline.send(
+        Stream.generate(() -> new BigInteger(2_000, noise).toString(32))
+            .limit(100)
+            .toArray(String[]::new));
+    Processor processor = start(builder(SendHook.running(() -> {})));
+    pipeline.awaitDrained();
+    assertThat(pipeline.deadLetters()).hasSize(100);
+    assertThat(SendHook.lastBatchSize).isEqualTo(256 * 1024);
+    assertThat(processor.counts().failures()).isZero();
+    assertThat(total(processor, "batch-split-total")).isZero();
   }
 
   @Test

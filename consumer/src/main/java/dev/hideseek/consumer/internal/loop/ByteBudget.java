@@ -66,7 +66,6 @@ final class ByteBudget {
 
   void failed() {
     bytes = Math.max(1, Math.min(FIRST_BYTES, bytes / 4));
-    overheadNanos = 0;
   }
 
   /**
@@ -78,6 +77,6 @@ final class ByteBudget {
         0,
         Math.min(
             Math.max(timeoutNanos / 4.0, 2.0 * overheadNanos),
-            0.7 * (timeoutNanos - overheadNanos)));
+            0.8 * (timeoutNanos - overheadNanos)));
   }
 }

@@ -110,6 +110,29 @@ class DiagnosisTest extends PipelineFixture {
   }
 
   @Test
+  void neverSilentAboutRecordsThatAreStampedInTheFuture() {
+    join();
+    own(pipeline.openTransaction(record(topics.queries(), 0, Duration.ofMinutes(-10))));
+    sendTo(1, 1, Duration.ofMinutes(-10));
+    PipelineStatus status = watch();
+    assertThat(codes(status)).containsExactly("no-progress", "open-transaction");
+    assertThat(status.findings().get(1).message())
+        .endsWith(
+            " forceTerminateTransaction --transactionalId=" + pipeline.group() + ".upstream`");
+  }
+
+  @Test
+  void neverSilentAboutAnOffsetPastTheEnd() {
+    commit(join(), 100);
+    assertThat(lookAfter(0).findings())
+        .singleElement()
+        .satisfies(
+            finding ->
+                assertThat(finding.code() + ": " + finding.message())
+                    .contains("queries-lost: The group's offset is past the end of partition 0"));
+  }
+
+  @Test
   void neverSilentAboutAnOpenTransactionOnAnOutput() {
     assertThat(whyNoAnswer()).startsWith("Is `hideseek serve` running");
     own(pipeline.openTransaction(record(topics.results(), 1, Duration.ZERO)));

@@ -1,0 +1,69 @@
+package dev.hideseek.cluster.internal;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hideseek.testkit.KafkaProxy;
+import dev.hideseek.testkit.NetworkFault;
+import dev.hideseek.testkit.PipelineFixture;
+import dev.hideseek.testkit.Wait;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.kafka.common.protocol.ApiKeys;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** In this module because it needs a broker. The clock is the test's own. */
+class TopicCacheTest extends PipelineFixture {
+  private long now;
+  private TopicCache cache;
+  private NetworkFault questions;
+
+  @BeforeEach
+  void createCache() throws IOException {
+    KafkaProxy proxy = proxy();
+    questions = proxy.delay(KafkaProxy.api(ApiKeys.DESCRIBE_TOPIC_PARTITIONS), Duration.ZERO);
+    cache =
+        new TopicCache(
+            own(
+                new Cluster(
+                    new Connection(Map.of("bootstrap.servers", proxy.address()), Wait.LIMIT))),
+            topics,
+            () -> now);
+  }
+
+  @Test
+  void aWorkerAsksOnceForAllNewNamesAndNeverForKnownOnes() {
+    String real = pipeline.create("reply", 1);
+    Map<String, Integer> named = new HashMap<>(Map.of(real, 5));
+    IntStream.range(0, 100).forEach(i -> named.put(pipeline.group() + ".made-up-" + i, 0));
+    for (int poll = 0; poll < 10; poll++) {
+      assertThat(cache.replyTopics(named)).containsOnlyKeys(real);
+      now += SECONDS.toNanos(10);
+    }
+    assertThat(questions.hits()).isOne();
+
+    pipeline.addPartitions(real, 7);
+    assertThat(cache.replyTopics(Map.of(real, 6)).get(real).partitions()).isEqualTo(7);
+  }
+
+  @Test
+  void theBackgroundKeepsWhatIsInUseFreshAndForgetsTheRest() {
+    Map<String, Integer> late = Map.of(pipeline.group() + ".late", 0);
+    assertThat(cache.replyTopics(late)).isEmpty();
+    pipeline.create("late", 1);
+    cache.refreshStale();
+    assertThat(cache.replyTopics(late)).hasSize(1);
+
+    cache.refreshPipeline();
+    pipeline.configure(topics.results(), "max.message.bytes", 1_000);
+    int asked = questions.hits();
+    now += SECONDS.toNanos(15);
+    cache.refreshStale();
+    assertThat(cache.require(topics.results()).maxBytes()).isEqualTo(1_000);
+    assertThat(questions.hits()).as("only the pipeline's topics").isEqualTo(asked + 1);
+  }
+}

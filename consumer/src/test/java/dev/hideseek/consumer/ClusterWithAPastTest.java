@@ -1,0 +1,199 @@
+package dev.hideseek.consumer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.hideseek.cluster.internal.Cluster;
+import dev.hideseek.cluster.internal.Connection;
+import dev.hideseek.cluster.internal.TopicFacts;
+import dev.hideseek.cluster.internal.diagnosis.Diagnosis;
+import dev.hideseek.cluster.internal.diagnosis.PipelineStatus;
+import dev.hideseek.schemas.internal.EventHeaders;
+import dev.hideseek.testkit.KafkaProxy;
+import dev.hideseek.testkit.NetworkFault;
+import dev.hideseek.testkit.NewTopics;
+import dev.hideseek.testkit.SharedBroker;
+import dev.hideseek.testkit.Wait;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.protocol.ApiKeys;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Offsets that another cluster or topic left behind, and partitions that are down. */
+@NewTopics
+class ClusterWithAPastTest extends ProcessorFixture {
+  @ParameterizedTest
+  @CsvSource({"topicId=other clusterId=primary, 7", "topicId=other,"})
+  void exactlyOneOutcomeFromMirroredOffsets(String mark, Integer epoch) {
+    CapturedLog log = own(new CapturedLog());
+    pipeline.send(Collections.nCopies(3, onPartition(0, 99)));
+    pipeline.send(List.of(onPartition(0, 0)));
+    commit(new OffsetAndMetadata(3, Optional.ofNullable(epoch), mark));
+    start();
+    assertEachAnsweredOnce(1);
+    assertThat(log.text()).doesNotContain("WARN");
+  }
+
+  @Test
+  void exactlyOneOutcomeWhenATopicWithLeaderChangesIsCreatedAgain() throws IOException {
+    CapturedLog log = own(new CapturedLog());
+    SharedBroker.absent().raiseLeaderEpochs(pipeline, List.of(topics.queries()));
+    Processor running = start();
+    pipeline.send(List.of(onPartition(0, 0)));
+    pipeline.awaitDrained();
+    OffsetAndMetadata old =
+        Wait.forAnswer(
+                pipeline
+                    .admin()
+                    .listConsumerGroupOffsets(pipeline.group())
+                    .partitionsToOffsetAndMetadata())
+            .get(first());
+    assertThat(old.leaderEpoch()).get().isNotEqualTo(0);
+
+    createQueriesAgain(1, 2);
+    Wait.until("the new topic's results", () -> running.counts().results() == 3);
+    running.close();
+
+    createQueriesAgain(3, 4);
+    commit(old);
+    start();
+    assertEachAnsweredOnce(5);
+    assertThat(log.text())
+        .contains("was deleted and created again", "The offset 1 of " + first() + " is not used");
+  }
+
+  @Test
+  void neverSilentAboutAnOffsetPastTheEndAndCountsItOnceThroughFailures() throws IOException {
+    CapturedLog log = own(new CapturedLog());
+    pipeline.send(List.of(onPartition(0, 0)));
+    commit(new OffsetAndMetadata(100));
+    KafkaProxy proxy = proxy();
+    NetworkFault noResults = proxy.cut(KafkaProxy.api(ApiKeys.PRODUCE));
+    Processor processor =
+        start(
+            builder(
+                Map.of(
+                    "bootstrap.servers",
+                    proxy.address(),
+                    "request.timeout.ms",
+                    1_000,
+                    "linger.ms",
+                    0)));
+    Wait.until("a failure", () -> noResults.hits() > 0 && processor.counts().aborts() > 0);
+    noResults.close();
+    Wait.until("the result", () -> processor.counts().results() == 1);
+    assertThat(processor.counts().lostQueries()).isEqualTo(99);
+    assertThat(log.text())
+        .contains("the offset 100 of " + first() + " is not used, as the log ends at 1");
+  }
+
+  @Test
+  void offlinePartitionsAreNamedAndTheOthersAreAnswered() throws IOException {
+    CapturedLog log = own(new CapturedLog());
+    pipeline.send(List.of(onPartition(0, 0), onPartition(1, 1)));
+    SharedBroker.absent().addOfflinePartition(pipeline, topics.queries());
+    SharedBroker.absent().addOfflinePartition(pipeline, topics.results());
+    Processor processor = start();
+    Wait.until("the results", () -> processor.counts().results() == 2);
+    assertThat(log.text())
+        .contains("partition 2 of " + topics.queries(), "partition 2 of " + topics.results());
+
+    Connection brief = connection(Duration.ofSeconds(1));
+    Cluster cluster = own(new Cluster(brief));
+    TopicFacts results = own(new Cluster(connection(Wait.LIMIT))).topic(topics.results());
+    assertThatThrownBy(() -> cluster.ends(results))
+        .hasMessageContaining("has no leader for partition 2 of " + topics.results());
+    assertThat(
+            new Diagnosis(own(new Cluster(connection(Wait.LIMIT))), brief, topics, pipeline.group())
+                .look()
+                .partitions())
+        .extracting(PipelineStatus.Partition::blockedBy)
+        .containsExactly(null, null, "unavailable-partition");
+  }
+
+  @Test
+  void aReplyPartitionThatIsDownCostsOnlyItsReplies() throws IOException {
+    String weak = pipeline.create("reply-weak", 1);
+    SharedBroker.absent().addReplica(pipeline, weak);
+    pipeline.configure(weak, "min.insync.replicas", 2);
+    String half = pipeline.create("reply-half", 1);
+    SharedBroker.absent().addOfflinePartition(pipeline, half);
+    ProducerRecord<byte[], byte[]> toTheOfflineOne = asking(half, 1);
+    toTheOfflineOne.headers().add(EventHeaders.of("kafka_replyPartition", 1));
+    pipeline.send(List.of(asking(weak, 0), toTheOfflineOne, asking(half, 2)));
+
+    Processor processor = start(builder(Map.of()).replyTopics(Pattern.compile(".*reply.*")));
+    assertEachAnsweredOnce(3);
+    processor.close();
+    assertThat(processor.counts())
+        .extracting(Counts::skippedReplies, Counts::failures)
+        .containsExactly(2L, 0L);
+  }
+
+  @Test
+  void aReplyPartitionThatGoesDownInsideATransactionCostsOnlyItsReplies() throws IOException {
+    CapturedLog log = own(new CapturedLog());
+    String weak = pipeline.create("reply", 1);
+    SharedBroker.absent().addReplica(pipeline, weak);
+    pipeline.configure(weak, "min.insync.replicas", 1);
+    KafkaProxy proxy = proxy();
+    proxy.beforeRequest(
+        KafkaProxy.api(ApiKeys.PRODUCE), () -> pipeline.configure(weak, "min.insync.replicas", 2));
+    pipeline.send(List.of(asking(weak, 0), asking(weak, 1)));
+
+    Processor processor =
+        start(
+            builder(
+                    Map.of(
+                        "bootstrap.servers",
+                        proxy.address(),
+                        "request.timeout.ms",
+                        2_000,
+                        "linger.ms",
+                        0))
+                .replyTopics(Pattern.compile(".*reply")));
+    assertEachAnsweredOnce(2);
+    Wait.until("both to be counted", () -> processor.counts().skippedReplies() == 2);
+    assertThat(log.text()).contains("waits for the reply topic " + weak);
+    pipeline.configure(weak, "min.insync.replicas", 1);
+  }
+
+  private void createQueriesAgain(int... ids) {
+    pipeline.delete(topics.queries());
+    pipeline.create("queries", 2);
+    pipeline.send(IntStream.of(ids).mapToObj(id -> onPartition(0, id)).toList());
+  }
+
+  private ProducerRecord<byte[], byte[]> asking(String replyTopic, int id) {
+    ProducerRecord<byte[], byte[]> query = onPartition(0, id);
+    query.headers().add(EventHeaders.of("kafka_replyTopic", replyTopic));
+    return query;
+  }
+
+  private ProducerRecord<byte[], byte[]> onPartition(int partition, int id) {
+    return new ProducerRecord<>(topics.queries(), partition, null, numbered(id).value());
+  }
+
+  private TopicPartition first() {
+    return new TopicPartition(topics.queries(), 0);
+  }
+
+  private void commit(OffsetAndMetadata offset) {
+    Wait.forAnswer(
+        pipeline
+            .admin()
+            .alterConsumerGroupOffsets(pipeline.group(), Map.of(first(), offset))
+            .all());
+  }
+}
