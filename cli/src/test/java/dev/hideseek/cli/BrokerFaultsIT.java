@@ -1,5 +1,10 @@
 package dev.hideseek.cli;
 
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.apache.kafka.clients.admin.Admin;
+import java.io.IOException;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -20,68 +25,52 @@ import org.apache.kafka.common.Node;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Real brokers are killed and frozen under load. */
+/** Three real brokers, which these tests share, are killed and frozen under load. */
 class BrokerFaultsIT {
-  @TempDir Path folder;
+  @TempDir static Path folder;
+  private static BrokerProcesses brokers;
+
+  @BeforeAll
+  static void startBrokers() throws IOException {
+    brokers = new BrokerProcesses(folder, 3, BrokerProcesses.SMALL_JVM);
+  }
+
+  @AfterAll
+  static void stopBrokers() {
+    brokers.close();
+  }
+
+  @BeforeEach
+  void awaitTheBrokersThatTheLastTestKilled() {
+    try (Admin admin = Admin.create(Map.of("bootstrap.servers", brokers.address()))) {
+      Wait.throughOutage("full replicas", Wait.LIMIT, () -> ProcessFaults.hasAllReplicas(admin));
+    }
+  }
 
   @Test
-  void exactlyOneOutcomeAndOrderedWhenTheBrokerIsFrozenAndKilled() throws Exception {
-    int port = KafkaNode.freePort();
-    try (BrokerProcesses brokers = new BrokerProcesses(folder, 1, BrokerProcesses.SMALL_JVM);
-        Pipeline pipeline = new Pipeline(brokers.address(), 2);
-        ChildProcess processor =
-            new Hideseek(
-                    "serve",
-                    "--threads",
-                    2,
-                    "--http-port",
-                    port,
-                    "--command-property",
-                    "request.timeout.ms=2000",
-                    pipeline.groupFlags())
-                .start();
-        Feed feed = new Feed(pipeline, 2_000)) {
-      processor.awaitErr("Answering");
-      ChildProcess broker = brokers.node(0);
-      Wait.until(
-          "a commit to time out on a frozen broker",
-          () -> {
-            awaitProgress(pipeline, feed);
-            broker.signal("STOP");
-            Wait.until("/readyz to fail", () -> Http.get(port, "/readyz").startsWith("503"));
-            long frozenAt = System.nanoTime();
-            // A freeze that finds the processor between transactions is tried again.
-            Wait.until(
-                "the warning",
-                () ->
-                    processor.err().contains("Starting again")
-                        || System.nanoTime() - frozenAt > SECONDS.toNanos(12));
-            broker.signal("CONT");
-            return processor.err().contains("Starting again");
-          });
-      awaitProgress(pipeline, feed);
-      broker.restart();
-      awaitProgress(pipeline, feed);
-      feed.assertGuaranteesHeld();
-
-      Wait.until("/readyz", () -> Http.get(port, "/readyz").startsWith("200"));
-      broker.kill();
-      Wait.until("/readyz to fail", () -> Http.get(port, "/readyz").startsWith("503"));
-      assertThat(Http.get(port, "/healthz")).startsWith("200");
-      processor.signal("TERM");
-      assertThat(processor.awaitExit(Duration.ofSeconds(10))).isZero();
+  void everyGuaranteeHoldsThroughOneFaultOfEachKind() throws Exception {
+    Soak.Plan plan =
+        new Soak.Plan(
+            /* seed= */ 1,
+            List.of(Soak.EXACTLY_ONCE),
+            /* processorsInAGroup= */ 1,
+            /* faults= */ 0,
+            /* queries= */ 0,
+            /* perSecond= */ 500,
+            /* outlastsTimeOuts= */ false);
+    try (Soak soak = new Soak(brokers, plan)) {
+      soak.assertEveryGuaranteeHolds();
     }
   }
 
   @Test
   void exactlyOneOutcomeAndOrderedWhenThreeBrokersLoseTheCoordinatorAndALeader() throws Exception {
-    try (BrokerProcesses brokers = new BrokerProcesses(folder, 3, BrokerProcesses.SMALL_JVM);
-        Pipeline pipeline = new Pipeline(brokers.address(), 3);
+    try (Pipeline pipeline = new Pipeline(brokers.address(), 3);
         ChildProcess processor =
             new Hideseek("serve", "--threads", 1, "--instance-id", "a", pipeline.groupFlags())
                 .start();
         Feed feed = new Feed(pipeline, 1_000)) {
-      awaitProgress(pipeline, feed);
+      feed.awaitProgress();
       String id = pipeline.group() + "-a-0";
       int coordinator =
           Wait.forAnswer(pipeline.admin().describeTransactions(List.of(id)).description(id))
@@ -92,7 +81,8 @@ class BrokerFaultsIT {
               partition ->
                   partition.leader().id() == coordinator && partition.replicas().size() == 3);
       brokers.node(coordinator).kill();
-      awaitProgress(pipeline, feed);
+      feed.awaitProgress();
+      brokers.node(coordinator).restart();
       feed.assertGuaranteesHeld();
     }
   }
@@ -100,8 +90,7 @@ class BrokerFaultsIT {
   /** Guards the choice of Kafka's version: brokers with KAFKA-20734 leave this transaction open. */
   @Test
   void aCommitReachesAPartitionThatWasOfflineAtTheTime() throws Exception {
-    try (BrokerProcesses brokers = new BrokerProcesses(folder, 3, BrokerProcesses.SMALL_JVM);
-        Pipeline pipeline = new Pipeline(brokers.address(), 1);
+    try (Pipeline pipeline = new Pipeline(brokers.address(), 1);
         Producer<byte[], byte[]> producer = pipeline.producer(Map.of("transactional.id", "t"))) {
       producer.initTransactions();
       int coordinator =
@@ -133,13 +122,5 @@ class BrokerFaultsIT {
           () -> pipeline.end("lonely", IsolationLevel.READ_COMMITTED) == 2);
       assertThat(pipeline.read("lonely")).hasSize(1);
     }
-  }
-
-  static void awaitProgress(Pipeline pipeline, Feed feed) {
-    long sent = feed.sent();
-    Wait.throughOutage(
-        "queries sent from now on to be answered",
-        Wait.LIMIT,
-        () -> pipeline.committed() > sent + 200);
   }
 }

@@ -1,5 +1,6 @@
 package dev.hideseek.cli;
 
+import java.util.random.RandomGenerator;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -7,10 +8,12 @@ import java.util.Random;
 
 /** The seeded choices of one series of faults. */
 final class Dice {
-  private final Random random;
+  private final RandomGenerator random;
+  private final boolean outlastsTimeOuts;
 
-  Dice(long seed) {
-    random = new Random(seed);
+  Dice(RandomGenerator random, boolean outlastsTimeOuts) {
+    this.random = random;
+    this.outlastsTimeOuts = outlastsTimeOuts;
   }
 
   int between(int least, int most) {
@@ -29,8 +32,11 @@ final class Dice {
     return deck.remove(random.nextInt(deck.size()));
   }
 
-  /** Most faults are short. One in five outlasts the session and transaction time-outs of 10 s. */
+  /** Most faults are short. One in five may outlast the time-outs of 10 s. */
   Duration faultLength() {
+    if (!outlastsTimeOuts) {
+      return Duration.ofMillis(between(200, 1_000));
+    }
     return Duration.ofMillis(
         random.nextInt(5) == 0 ? between(10_500, 14_500) : between(200, 3_000));
   }

@@ -24,6 +24,11 @@ final class FaultLog {
   }
 
   private final Map<String, Count> counts = new TreeMap<>();
+  private final String title;
+
+  FaultLog(String title) {
+    this.title = title;
+  }
 
   synchronized void add(Enum<?> kind, String target, Duration length, int frames) {
     counts.merge(
@@ -39,7 +44,7 @@ final class FaultLog {
 
   @Override
   public synchronized String toString() {
-    return count()
+    return title + ": " + count()
         + " faults"
         + counts.entrySet().stream()
             .map(kind -> "%n  %-17s %s".formatted(kind.getKey(), kind.getValue()))

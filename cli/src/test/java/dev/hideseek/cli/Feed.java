@@ -1,5 +1,8 @@
 package dev.hideseek.cli;
 
+import dev.hideseek.schemas.internal.EventHeaders;
+import org.apache.kafka.common.header.Header;
+import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -29,14 +32,24 @@ import org.apache.kafka.common.serialization.Deserializer;
 final class Feed implements AutoCloseable {
   record Verdict(int sent, int lost, int duplicated, int wrong, int outOfOrder) {}
 
+  static final String CLIENT_ID = "feed";
+
   private final Pipeline pipeline;
+  private final List<Header> askingForAReply;
   private final CompletableFuture<Void> sending;
   private volatile boolean stopping;
   private volatile Exception failure;
   private volatile int sent;
 
   Feed(Pipeline pipeline, int perSecond) {
+    this(pipeline, perSecond, null);
+  }
+
+  /** With a reply topic, every twentieth query asks for a reply. */
+  Feed(Pipeline pipeline, int perSecond, String replyTopic) {
     this.pipeline = pipeline;
+    askingForAReply =
+        replyTopic == null ? List.of() : List.of(EventHeaders.of("kafka_replyTopic", replyTopic));
     sending =
         CompletableFuture.runAsync(() -> send(perSecond), task -> new Thread(task, "feed").start());
   }
@@ -52,12 +65,22 @@ final class Feed implements AutoCloseable {
     assertThat(failure).as("a failed send").isNull();
   }
 
-  /** Stops, waits for the processors, and demands the guarantees. */
+  /** Waits until queries that are sent from now on have been answered. */
+  void awaitProgress() {
+    long before = sent;
+    Wait.throughOutage("new results", Wait.LIMIT, () -> pipeline.committed() > before + 200);
+  }
+
   Verdict assertGuaranteesHeld() {
+    return assertGuaranteesHeld(pipeline, /* mayRepeat= */ false);
+  }
+
+  /** Stops, waits for a group that answers these queries, and demands the guarantees. */
+  Verdict assertGuaranteesHeld(Pipeline answering, boolean mayRepeat) {
     close();
-    Wait.until("a lag of 0", Duration.ofMinutes(2 + sent / 1_000_000), () -> pipeline.lag() == 0);
-    Verdict verdict = judge();
-    assertThat(verdict).isEqualTo(new Verdict(sent, 0, 0, 0, 0));
+    Wait.throughOutage("a lag of 0", Duration.ofMinutes(2 + sent / 1_000_000), () -> answering.lag() == 0);
+    Verdict verdict = judge(answering);
+    assertThat(verdict).isEqualTo(new Verdict(sent, 0, mayRepeat ? verdict.duplicated : 0, 0, 0));
     assertThat(sent).isGreaterThan(100);
     return verdict;
   }
@@ -67,6 +90,7 @@ final class Feed implements AutoCloseable {
     try (Producer<byte[], byte[]> producer =
         pipeline.producer(
             Map.of(
+                "client.id", CLIENT_ID,
                 "delivery.timeout.ms",
                 600_000,
                 "max.block.ms",
@@ -86,7 +110,7 @@ final class Feed implements AutoCloseable {
         byte[] value = isBad(id) ? ("bad " + id).getBytes(UTF_8) : EventWriter.toBytes(query(id));
         var unused =
             producer.send(
-                new ProducerRecord<>(pipeline.topics().queries(), key(id).getBytes(UTF_8), value),
+                new ProducerRecord<>(pipeline.topics().queries(), null, key(id).getBytes(UTF_8), value, id % 20 == 19 ? askingForAReply : List.of()),
                 (place, error) -> {
                   if (error != null) {
                     failure = error;
@@ -96,7 +120,7 @@ final class Feed implements AutoCloseable {
     }
   }
 
-  private Verdict judge() {
+  private Verdict judge(Pipeline answering) {
     BitSet seen = new BitSet();
     AtomicInteger outcomes = new AtomicInteger();
     AtomicInteger wrong = new AtomicInteger();
@@ -104,12 +128,11 @@ final class Feed implements AutoCloseable {
     Map<String, Integer> lastIds = new HashMap<>();
     AnswerChecker checker = new AnswerChecker();
     Deserializer<Result> json = new ResultSerde().deserializer();
-    pipeline.scan(
-        pipeline.topics().results(),
+    answering.scan(
+        answering.topics().results(),
         record -> {
           Result result = json.deserialize(record.topic(), record.value());
           int id = Integer.parseInt(result.id());
-          seen.set(id);
           outcomes.incrementAndGet();
           wrong.addAndGet(
               isBad(id)
@@ -117,11 +140,16 @@ final class Feed implements AutoCloseable {
                       || !key(id).equals(new String(record.key(), UTF_8))
                   ? 1
                   : 0);
+          if (seen.get(id)) {
+            // Only the first of each must keep its order.
+            return;
+          }
+          seen.set(id);
           Integer last = lastIds.put(key(id) + "/" + result.source().partition(), id);
           outOfOrder.addAndGet(last != null && last > id ? 1 : 0);
         });
-    pipeline.scan(
-        pipeline.topics().deadLetters(),
+    answering.scan(
+        answering.topics().deadLetters(),
         letter -> {
           seen.set(Integer.parseInt(new String(letter.value(), UTF_8).substring("bad ".length())));
           outcomes.incrementAndGet();
@@ -139,7 +167,7 @@ final class Feed implements AutoCloseable {
   }
 
   private static String key(int id) {
-    return "key" + id % 64;
+    return "key" + id % 256;
   }
 
   private static boolean isBad(int id) {

@@ -19,13 +19,13 @@ import org.apache.kafka.common.protocol.ApiKeys;
  * Breaks the network between the long run's processors and brokers. Only a fault that meets traffic
  * counts.
  */
-final class NetworkFaults {
+final class NetworkFaults implements FaultSeries {
   private enum Kind {
     CUT,
     DELAY,
     LOW_BANDWIDTH,
     DROPPED_REPLY,
-    LATE_END_TXN,
+    LATE_COMMIT,
     LATE_WRITE
   }
 
@@ -33,16 +33,35 @@ final class NetworkFaults {
   private final KafkaProxy proxy;
   private final List<String> clientIds;
   private final Dice dice;
-  private final FaultLog log;
+  private final FaultLog log = new FaultLog("In the network");
+  private final List<ApiKeys> commits = new ArrayList<>();
+  private final List<ApiKeys> writes = new ArrayList<>(List.of(PRODUCE));
 
-  NetworkFaults(KafkaProxy proxy, List<String> clientIds, Dice dice, FaultLog log) {
+  NetworkFaults(KafkaProxy proxy, List<String> clientIds, List<String> guarantees, Dice dice) {
     this.proxy = proxy;
     this.clientIds = clientIds;
     this.dice = dice;
-    this.log = log;
+    if (guarantees.contains(Soak.EXACTLY_ONCE)) {
+      commits.add(END_TXN);
+      writes.add(TXN_OFFSET_COMMIT);
+    }
+    if (guarantees.contains(Soak.AT_LEAST_ONCE)) {
+      commits.add(ApiKeys.OFFSET_COMMIT);
+    }
   }
 
-  void injectNext() throws InterruptedException {
+  @Override
+  public int kinds() {
+    return Kind.values().length;
+  }
+
+  @Override
+  public FaultLog log() {
+    return log;
+  }
+
+  @Override
+  public void injectNext() throws InterruptedException {
     Kind kind = dice.draw(deck, Kind.values());
     switch (kind) {
       case CUT -> impair(kind, proxy::cut);
@@ -53,10 +72,9 @@ final class NetworkFaults {
                   proxy.delay(which, dice.faultLength().dividedBy(dice.oneOf(List.of(1, 10)))));
       case LOW_BANDWIDTH ->
           impair(kind, which -> proxy.limit(which, 1024L * dice.between(20, 300)));
-      case DROPPED_REPLY ->
-          dropReply(dice.oneOf(List.of(END_TXN, END_TXN, PRODUCE, TXN_OFFSET_COMMIT)));
-      case LATE_END_TXN -> deliverLate(kind, END_TXN);
-      case LATE_WRITE -> deliverLate(kind, dice.oneOf(List.of(PRODUCE, TXN_OFFSET_COMMIT)));
+      case DROPPED_REPLY -> dropReply(dice.oneOf(dice.oneOf(List.of(commits, writes))));
+      case LATE_COMMIT -> deliverLate(kind, dice.oneOf(commits));
+      case LATE_WRITE -> deliverLate(kind, dice.oneOf(writes));
     }
   }
 

@@ -1,5 +1,10 @@
 package dev.hideseek.cli;
 
+import org.apache.kafka.clients.admin.ListTopicsOptions;
+import org.apache.kafka.clients.admin.Admin;
+import dev.hideseek.testkit.Wait;
+import java.util.Set;
+import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hideseek.testkit.BrokerProcesses;
@@ -9,7 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Kills, stops and freezes the long run's processors and brokers. */
-final class ProcessFaults {
+final class ProcessFaults implements FaultSeries {
   private enum Kind {
     KILL_PROCESSOR,
     STOP_PROCESSOR,
@@ -20,44 +25,94 @@ final class ProcessFaults {
 
   private final List<Kind> deck = new ArrayList<>();
   private final List<ChildProcess> processors;
+  private final int groups;
   private final BrokerProcesses brokers;
+  private final Admin admin;
   private final Dice dice;
-  private final FaultLog log;
+  private final FaultLog log = new FaultLog("In the processes");
+  private Kind next;
 
-  ProcessFaults(List<ChildProcess> processors, BrokerProcesses brokers, Dice dice, FaultLog log) {
+  /** The list has the first processor of each group, then the second of each, and so on. */
+  ProcessFaults(
+      List<ChildProcess> processors, int groups, BrokerProcesses brokers, Admin admin, Dice dice) {
     this.processors = processors;
+    this.groups = groups;
     this.brokers = brokers;
+    this.admin = admin;
     this.dice = dice;
-    this.log = log;
   }
 
-  void injectNext() throws Exception {
-    Kind kind = dice.draw(deck, Kind.values());
-    int number = dice.between(0, 2);
-    ChildProcess processor = processors.get(number);
-    Duration length = Duration.ZERO;
-    switch (kind) {
-      case KILL_PROCESSOR -> processor.restart();
-      case STOP_PROCESSOR -> {
-        processor.signal("TERM");
-        // A JVM that is still starting has no handler yet.
-        assertThat(processor.awaitExit())
-            .as("the exit status, with %s", processor.err())
-            .isIn(0, 143);
-        processor.restart();
-      }
-      case FREEZE_PROCESSOR -> length = freeze(processor);
-      case KILL_BROKER -> brokers.node(number).restart();
-      case FREEZE_BROKER -> length = freeze(brokers.node(number));
+  /** Kafka promises nothing once two replicas of three are lost. */
+  static boolean hasAllReplicas(Admin admin) {
+    Set<String> topics =
+        Wait.forAnswer(admin.listTopics(new ListTopicsOptions().listInternal(true)).names());
+    return Wait.forAnswer(admin.describeCluster().nodes()).size() == 3
+        && Wait.forAnswer(admin.describeTopics(topics).allTopicNames()).values().stream()
+            .flatMap(topic -> topic.partitions().stream())
+            .allMatch(each -> each.isr().size() >= Math.min(3, each.replicas().size()));
+  }
+
+  @Override
+  public int kinds() {
+    return Kind.values().length;
+  }
+
+  @Override
+  public FaultLog log() {
+    return log;
+  }
+
+  /** Waits for the brokers if one of them is next. */
+  @Override
+  public void prepareNext() {
+    next = dice.draw(deck, Kind.values());
+    if (next == Kind.KILL_BROKER || next == Kind.FREEZE_BROKER) {
+      Wait.throughOutage("full replicas", Soak.PATIENCE, () -> hasAllReplicas(admin));
     }
-    log.add(kind, "number " + number, length, 0);
   }
 
-  private Duration freeze(ChildProcess process) throws Exception {
+  @Override
+  public void injectNext() throws Exception {
+    int broker = dice.between(0, 2);
+    int member = dice.between(0, processors.size() / groups - 1);
+    List<ChildProcess> members = processors.subList(member * groups, (member + 1) * groups);
+    Duration length = Duration.ZERO;
+    switch (next) {
+      case KILL_PROCESSOR -> restart(members);
+      case STOP_PROCESSOR -> {
+        signal(members, "TERM");
+        for (ChildProcess processor : members) {
+          // A JVM that is still starting has no handler yet.
+          assertThat(processor.awaitExit())
+              .as("the exit status, with %s", processor.err())
+              .isIn(0, 143);
+        }
+        restart(members);
+      }
+      case FREEZE_PROCESSOR -> length = freeze(members);
+      case KILL_BROKER -> brokers.node(broker).restart();
+      case FREEZE_BROKER -> length = freeze(List.of(brokers.node(broker)));
+    }
+    log.add(next, "number " + (next.name().endsWith("BROKER") ? broker : member), length, 0);
+  }
+
+  private Duration freeze(List<ChildProcess> processes) throws Exception {
     Duration length = dice.faultLength();
-    process.signal("STOP");
+    signal(processes, "STOP");
     Thread.sleep(length.toMillis());
-    process.signal("CONT");
+    signal(processes, "CONT");
     return length;
+  }
+
+  private static void signal(List<ChildProcess> processes, String name) throws Exception {
+    for (ChildProcess process : processes) {
+      process.signal(name);
+    }
+  }
+
+  private static void restart(List<ChildProcess> processes) throws IOException {
+    for (ChildProcess process : processes) {
+      process.restart();
+    }
   }
 }

@@ -1,0 +1,126 @@
+package dev.hideseek.cli;
+
+import static java.util.stream.Collectors.toMap;
+import static org.apache.kafka.common.IsolationLevel.READ_COMMITTED;
+
+import dev.hideseek.testkit.Pipeline;
+import dev.hideseek.testkit.Wait;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * Times how long results take to flow again after each fault. Faults overlap, so the time counts
+ * from when the last one was lifted, and no new one begins while a recovery is taking long.
+ */
+final class FlowCheck {
+  static final Duration LIMIT = Duration.ofSeconds(30);
+  private static final Duration TAKING_LONG = Duration.ofSeconds(12);
+
+  private final Admin admin;
+  private final List<Pipeline> pipelines;
+  private final Runnable onOverdue;
+  private final AtomicInteger inForce = new AtomicInteger();
+  private final Map<FaultSeries, Instant> waitingSince = new ConcurrentHashMap<>();
+  private final List<Duration> recoveries = new CopyOnWriteArrayList<>();
+  private volatile Instant lastLifted = Instant.now();
+
+  FlowCheck(Admin admin, List<Pipeline> pipelines, Runnable onOverdue) {
+    this.admin = admin;
+    this.pipelines = pipelines;
+    this.onOverdue = onOverdue;
+  }
+
+  void injectAndAwaitFlow(FaultSeries series) throws Exception {
+    series.prepareNext();
+    Wait.until(
+        "the other series to see results",
+        Soak.PATIENCE,
+        () -> waitingSince.values().stream().allMatch(since -> isWithin(TAKING_LONG, since)));
+    inForce.incrementAndGet();
+    series.injectNext();
+    lastLifted = Instant.now();
+    inForce.decrementAndGet();
+    waitingSince.put(series, Instant.now());
+    awaitFlow();
+    waitingSince.remove(series);
+  }
+
+  /** Waits until every queries partition has a new commit, and every results partition shows one. */
+  private void awaitFlow() {
+    Map<String, Long> unmoved = Soak.insist(this::offsets);
+    Duration[] longest = {Duration.ZERO};
+    Wait.throughOutage(
+        "results to flow again",
+        Soak.PATIENCE,
+        () -> {
+          Duration quiet = inForce.get() > 0 ? Duration.ZERO : since(lastLifted);
+          if (quiet.compareTo(LIMIT) > 0 && longest[0].compareTo(LIMIT) <= 0) {
+            System.out.println("OVERDUE: nothing has moved on " + unmoved.keySet());
+            onOverdue.run();
+          }
+          longest[0] = Collections.max(List.of(longest[0], quiet));
+          Thread.sleep(200);
+          Map<String, Long> now = offsets();
+          unmoved.entrySet().removeIf(at -> now.getOrDefault(at.getKey(), 0L) > at.getValue());
+          return unmoved.isEmpty();
+        });
+    recoveries.add(longest[0]);
+  }
+
+  /** Waits for the first results, however long the processors take to start. */
+  void begin() {
+    inForce.incrementAndGet();
+    awaitFlow();
+    inForce.decrementAndGet();
+  }
+
+  List<Duration> recoveries() {
+    return recoveries;
+  }
+
+  private Map<String, Long> offsets() {
+    Map<String, Long> offsets = new HashMap<>();
+    for (Pipeline pipeline : pipelines) {
+      String group = pipeline.group();
+      var committed =
+          Wait.forAnswer(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata());
+      for (TopicPartition partition : partitions(pipeline.topics().queries())) {
+        var offset = committed.get(partition);
+        offsets.put(group + " at " + partition, offset == null ? 0 : offset.offset());
+      }
+      Map<TopicPartition, OffsetSpec> ends =
+          partitions(pipeline.topics().results()).stream()
+              .collect(toMap(partition -> partition, partition -> OffsetSpec.latest()));
+      Wait.forAnswer(admin.listOffsets(ends, new ListOffsetsOptions(READ_COMMITTED)).all())
+          .forEach((partition, end) -> offsets.put(partition.toString(), end.offset()));
+    }
+    return offsets;
+  }
+
+  private List<TopicPartition> partitions(String topic) {
+    return Wait.forAnswer(admin.describeTopics(List.of(topic)).topicNameValues().get(topic))
+        .partitions()
+        .stream()
+        .map(partition -> new TopicPartition(topic, partition.partition()))
+        .toList();
+  }
+
+  private static boolean isWithin(Duration limit, Instant start) {
+    return since(start).compareTo(limit) < 0;
+  }
+
+  private static Duration since(Instant start) {
+    return Duration.between(start, Instant.now());
+  }
+}
