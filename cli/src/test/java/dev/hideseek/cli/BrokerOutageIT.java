@@ -38,6 +38,8 @@ class BrokerOutageIT {
                     port,
                     "--command-property",
                     "request.timeout.ms=2000",
+"--command-property",
+"transaction.timeout.ms=4000",
                     pipeline.groupFlags())
                 .start();
         Feed feed = new Feed(pipeline, 2_000)) {
@@ -55,7 +57,7 @@ class BrokerOutageIT {
                 "the warning",
                 () ->
                     processor.err().contains("Starting again")
-                        || System.nanoTime() - frozenAt > SECONDS.toNanos(12));
+                        || System.nanoTime() - frozenAt > SECONDS.toNanos(6));
             broker.signal("CONT");
             return processor.err().contains("Starting again");
           });

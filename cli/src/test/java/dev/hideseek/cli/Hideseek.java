@@ -1,5 +1,10 @@
 package dev.hideseek.cli;
 
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.hideseek.testkit.Wait;
+import dev.hideseek.cli.internal.InThisJvm;
+import java.io.ByteArrayOutputStream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hideseek.testkit.ChildProcess;
@@ -8,7 +13,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Starts the packaged command, as a user would. */
+/**
+ * Runs a command: packaged and in a process, as a user would, or much sooner in the test's JVM. Only
+ * signals, pipes, the heap, the start script and the package need a process.
+ */
 final class Hideseek {
   static final Path SCRIPT = Path.of("target/hideseek/hideseek/bin/hideseek").toAbsolutePath();
   static final Path PROJECT = Path.of("..").toAbsolutePath().normalize();
@@ -34,7 +42,7 @@ final class Hideseek {
   }
 
   static Ended run(Object... args) throws Exception {
-    return new Hideseek(args).withInput("");
+    return new Hideseek(args).inThisJvm("");
   }
 
   Hideseek env(String name, Object value) {
@@ -56,13 +64,29 @@ final class Hideseek {
     return new ChildProcess(builder);
   }
 
+  /** Runs it to its end in a process. */
   Ended withInput(String input) throws Exception {
     try (ChildProcess process = start().withInput(input)) {
-      Ended ended = new Ended(process.awaitExit(), process.out(), process.err());
-      if (!builder.command().contains("debug")) {
-        assertThat(ended.err).as("no stack trace").doesNotContain("\n\tat ");
-      }
-      return ended;
+      return withoutStackTrace(new Ended(process.awaitExit(), process.out(), process.err()));
     }
+  }
+
+  Ended inThisJvm(String input) {
+    List<String> args = builder.command().subList(1, builder.command().size());
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+    int status =
+        assertTimeoutPreemptively(
+            Wait.LIMIT,
+            () -> InThisJvm.run(args, builder.environment(), input, out, err),
+            () -> "still running: " + err.toString(UTF_8));
+    return withoutStackTrace(new Ended(status, out.toString(UTF_8), err.toString(UTF_8)));
+  }
+
+  private Ended withoutStackTrace(Ended ended) {
+    if (!builder.command().contains("debug")) {
+      assertThat(ended.err).as("no stack trace").doesNotContain("\n\tat ");
+    }
+    return ended;
   }
 }

@@ -74,7 +74,7 @@ class KafkaCommandsIT extends CommandFixture {
                 "--path-format",
                 "none",
                 pipeline.topicFlags())
-            .withInput(input)
+            .inThisJvm(input)
             .expect(1);
     assertThat(ended.out().lines().toList())
         .isEqualTo(
@@ -87,7 +87,7 @@ class KafkaCommandsIT extends CommandFixture {
   @Test
   void sendThenDrainThenListThenAudit() throws Exception {
     assertThat(
-            new Hideseek("send", "-", pipeline.topicFlags()).withInput("5 17\n1 2").expect(0).err())
+            new Hideseek("send", "-", pipeline.topicFlags()).inThisJvm("5 17\n1 2").expect(0).err())
         .startsWith("Sent 2 queries");
     pipeline.send(
         List.of(
@@ -115,7 +115,7 @@ class KafkaCommandsIT extends CommandFixture {
 
   @Test
   void askSaysWhenNobodyAnswers() throws Exception {
-    assertThat(Hideseek.run("ask", 5, 17, "--timeout", "3s", pipeline.topicFlags()).expect(3).err())
+    assertThat(Hideseek.run("ask", 5, 17, "--timeout", "2s", pipeline.topicFlags()).expect(3).err())
         .contains("Is `hideseek serve` running");
   }
 
@@ -164,7 +164,7 @@ class KafkaCommandsIT extends CommandFixture {
             .mapToObj(k -> pipeline.query("key" + k, "{\"n\":100000,\"k\":" + k + "}"))
             .toList());
     assertThat(
-            Hideseek.run("serve", "--until-drained", "--threads", 2, pipeline.groupFlags())
+            new Hideseek("serve", "--until-drained", "--threads", 2, pipeline.groupFlags()).withInput("")
                 .expect(0)
                 .err())
         .contains("Drained: 2,600 results and 0 dead letters");
@@ -178,7 +178,7 @@ class KafkaCommandsIT extends CommandFixture {
         List.of(new ProducerRecord<>(topics.queries(), 1, new byte[0], new byte[100 << 20])));
     Hideseek.Ended ended =
         new Hideseek("serve", "--threads", 1, pipeline.groupFlags())
-            .env("JAVA_OPTS", "-Xmx96m")
+            .javaOption("-Xmx96m")
             .withInput("")
             .expect(4);
     assertThat(ended.err()).contains(topics.queries() + "-1 from offset 0", "do not fit the heap");
@@ -231,7 +231,7 @@ class KafkaCommandsIT extends CommandFixture {
     }
     Path java = Path.of(System.getProperty("java.home"), "bin", "java");
     assertThat(
-            new Hideseek("-cp", System.getProperty("java.class.path"), source)
+            new Hideseek("-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path"), source)
                 .through(java)
                 .withInput("")
                 .expect(0)

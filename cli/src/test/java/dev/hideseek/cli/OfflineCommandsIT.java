@@ -90,13 +90,13 @@ class OfflineCommandsIT {
             new Hideseek("solve", 5, 17)
                 .env("HIDESEEK_VARIANT", 13549)
                 .env("HIDESEEK_OUTPUT", "tcp://10.0.0.1:80")
-                .withInput("")
+                .inThisJvm("")
                 .out())
         .isEqualTo("2\n");
     assertThat(
             new Hideseek("solve", 5, 17, "--variant", 1697)
                 .env("HIDESEEK_VARIANT", 13549)
-                .withInput("")
+                .inThisJvm("")
                 .out())
         .isEqualTo("4\n");
   }
@@ -178,7 +178,7 @@ class OfflineCommandsIT {
     Hideseek.Ended ended =
         new Hideseek("run", unpacked.resolve(name + "/examples/queries.jsonl"))
             .through(link)
-            .env("JAVA_OPTS", "-Djava.io.tmpdir=" + temporary)
+            .javaOption("-Djava.io.tmpdir=" + temporary)
             .withInput("")
             .expect(0);
     assertThat(ended.err()).isEmpty();
@@ -210,7 +210,7 @@ class OfflineCommandsIT {
 
   @Test
   void helpIsAlsoAWord() throws Exception {
-    assertThat(Hideseek.run("help", "ask").expect(0).out()).contains("hideseek ask 5 17");
+    assertThat(new Hideseek("help", "ask").withInput("").expect(0).out()).contains("hideseek ask 5 17");
     assertThat(Hideseek.run().expect(2).err()).contains("Commands:");
   }
 

@@ -1,5 +1,6 @@
 package dev.hideseek.cli;
 
+import dev.hideseek.consumer.Processor;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hideseek.testkit.ChildProcess;
@@ -41,6 +42,20 @@ class ProcessorFaultsIT extends CommandFixture {
   }
 
   @Test
+  void aProcessorThatJoinsTakesOverAShareOfTheWork() throws Exception {
+    Feed feed = own(new Feed(pipeline, 1_000));
+    Processor first = startProcessor();
+    awaitProgress();
+
+    Processor joining = startProcessor();
+    Wait.until("the newcomer's results", () -> joining.counts().results() > 100);
+    long before = first.counts().results();
+    Wait.until("more results of the first", () -> first.counts().results() > before + 100);
+
+    feed.assertGuaranteesHeld();
+  }
+
+  @Test
   void ofTwoWithOneInstanceIdTheOlderStopsAndSaysWhy() throws Exception {
     Feed feed = own(new Feed(pipeline, 1_000));
     ChildProcess older = serve("same");
@@ -48,6 +63,7 @@ class ProcessorFaultsIT extends CommandFixture {
     ChildProcess newer = serve("same");
     assertThat(older.awaitExit()).isEqualTo(4);
     assertThat(older.err()).contains("another process took over the instance id same");
+    awaitProgress();
     feed.assertGuaranteesHeld();
     assertThat(newer.isAlive()).isTrue();
   }
@@ -61,7 +77,11 @@ class ProcessorFaultsIT extends CommandFixture {
                 "--instance-id",
                 instance,
                 "--command-property",
-                "session.timeout.ms=6000",
+                "session.timeout.ms=3000",
+                "--command-property",
+                "heartbeat.interval.ms=300",
+"--command-property",
+"transaction.timeout.ms=4000",
                 pipeline.groupFlags())
             .start());
   }

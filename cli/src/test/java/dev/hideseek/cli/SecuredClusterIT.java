@@ -128,9 +128,10 @@ class SecuredClusterIT {
       allow(ResourceType.TOPIC, topics.deadLetters(), AclOperation.READ);
       allow(ResourceType.GROUP, pipeline.group() + "-replay", AclOperation.READ);
       pipeline.send("bad");
-      Hideseek.Ended ask = Hideseek.run("ask", 5, 17, flags, "--log-level", "debug").expect(0);
+      // In this JVM the broker's own log would be mixed in.
+      Hideseek.Ended ask = new Hideseek("ask", 5, 17, flags, "--log-level", "debug").withInput("").expect(0);
       assertThat(ask.out()).isEqualTo("4\n5 4 8 16 17\n");
-      new Hideseek("send", "-", flags).withInput("1 2").expect(0);
+      new Hideseek("send", "-", flags).inThisJvm("1 2").expect(0);
       Hideseek.run("load", "--num-records", 10, "--throughput", -1, flags).expect(0);
       Hideseek.run("audit", flags, group).expect(0);
       assertThat(Hideseek.run("status", flags, group).expect(0).out()).contains("1 member");

@@ -71,7 +71,8 @@ public final class Lifetime {
     closeAll();
   }
 
-  private static synchronized void closeAll() {
+  /** Ends the command, but not the JVM. */
+  public static synchronized void closeAll() {
     while (!OWNED.isEmpty()) {
       try {
         OWNED.pop().close();

@@ -11,12 +11,17 @@ public final class StandardOutput extends OutputStream {
   /** The reader of a pipe has had enough, as {@code head} does. That is no fault. */
   public static final class ReaderLeft extends IOException {}
 
-  private final OutputStream out = new FileOutputStream(FileDescriptor.out);
+  private static volatile OutputStream out = new FileOutputStream(FileDescriptor.out);
 
   private StandardOutput() {}
 
   public static OutputStream open() {
     return new BufferedOutputStream(new StandardOutput(), 64 * 1024);
+  }
+
+  /** Like {@link System#setOut}, for a command that runs in another program's JVM. */
+  public static void redirect(OutputStream target) {
+    out = target;
   }
 
   @Override
