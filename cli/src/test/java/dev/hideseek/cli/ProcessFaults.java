@@ -1,5 +1,7 @@
 package dev.hideseek.cli;
 
+import java.util.HashMap;
+import java.util.Map;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.clients.admin.Admin;
 import dev.hideseek.testkit.Wait;
@@ -110,9 +112,16 @@ final class ProcessFaults implements FaultSeries {
     }
   }
 
-  private static void restart(List<ChildProcess> processes) throws IOException {
-    for (ChildProcess process : processes) {
-      process.restart();
+  /** A group with no other member is without a processor until the JVM has started. */
+  private void restart(List<ChildProcess> members) throws IOException {
+    Map<ChildProcess, Integer> logLengths = new HashMap<>();
+    for (ChildProcess member : members) {
+      member.restart();
+      logLengths.put(member, member.err().length());
+    }
+    if (members.size() == processors.size()) {
+      logLengths.forEach(
+          (member, old) -> Wait.until("the start", () -> member.err().indexOf("Answering", old) >= 0));
     }
   }
 }

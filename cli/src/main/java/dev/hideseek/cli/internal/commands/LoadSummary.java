@@ -1,5 +1,6 @@
 package dev.hideseek.cli.internal.commands;
 
+import dev.hideseek.cli.internal.io.TextTable;
 import static java.util.stream.Collectors.joining;
 
 import dev.hideseek.cli.internal.process.Terminal;
@@ -69,22 +70,9 @@ final class LoadSummary {
   }
 
   private static void print(Table table) {
-    List<List<String>> rows =
-        Stream.concat(Stream.of(table.header()), table.rows().stream()).toList();
-    int[] widths = new int[table.header().size()];
-    for (List<String> row : rows) {
-      Arrays.setAll(widths, column -> Math.max(widths[column], row.get(column).length()));
-    }
     Terminal.note("");
     Terminal.note(table.title());
-    for (List<String> row : rows) {
-      StringBuilder line = new StringBuilder();
-      for (int column = 0; column < widths.length; column++) {
-        String cell = row.get(column);
-        String padding = " ".repeat(widths[column] - cell.length());
-        line.append("  ").append(column == 0 ? cell + padding : padding + cell);
-      }
-      Terminal.note(line.toString().stripTrailing());
-    }
+    TextTable.lines(table.header(), table.rows(), column -> column > 0)
+        .forEach(line -> Terminal.note("  " + line));
   }
 }

@@ -1,5 +1,7 @@
 package dev.hideseek.cli.internal.commands;
 
+import java.util.List;
+import dev.hideseek.cli.internal.io.TextTable;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.hideseek.cluster.internal.diagnosis.Finding;
@@ -13,28 +15,16 @@ import org.jspecify.annotations.Nullable;
 /** A pipeline's status for people: a row for each partition, the verdict, and the findings. */
 final class StatusTable {
   private static final String NONE = "-";
+  private static final List<String> HEADER = List.of("PARTITION", "LAG", "OLDEST", "OWNER", "BLOCKED BY");
 
   private StatusTable() {}
 
   static String of(PipelineStatus status) {
     StringBuilder text = new StringBuilder();
-    int ownerWidth =
-        status.partitions().stream()
-            .mapToInt(partition -> owner(partition).length())
-            .reduce("OWNER".length(), Math::max);
-    String row = "%9s  %11s  %9s  %-" + ownerWidth + "s  %s\n";
     if (!status.partitions().isEmpty()) {
-      text.append(row.formatted("PARTITION", "LAG", "OLDEST", "OWNER", "BLOCKED BY"));
-      for (PipelineStatus.Partition partition : status.partitions()) {
-        text.append(
-            row.formatted(
-                partition.partition(),
-                Words.count(partition.lag()),
-                age(partition.oldestSeconds()),
-                owner(partition),
-                requireNonNullElse(partition.blockedBy(), NONE)));
-      }
-      text.append('\n');
+      List<List<String>> rows = status.partitions().stream().map(StatusTable::row).toList();
+      text.append(String.join("\n", TextTable.lines(HEADER, rows, column -> column < 3)));
+      text.append("\n\n");
     }
     text.append("The pipeline is ")
         .append(status.state())
@@ -54,8 +44,13 @@ final class StatusTable {
     return text.toString();
   }
 
-  private static String owner(PipelineStatus.Partition partition) {
-    return Text.escape(requireNonNullElse(partition.owner(), NONE));
+  private static List<String> row(PipelineStatus.Partition partition) {
+    return List.of(
+        Integer.toString(partition.partition()),
+        Words.count(partition.lag()),
+        age(partition.oldestSeconds()),
+        Text.escape(requireNonNullElse(partition.owner(), NONE)),
+        requireNonNullElse(partition.blockedBy(), NONE));
   }
 
   /** Writes an age as the flags take it, such as 1h30m5s. */
