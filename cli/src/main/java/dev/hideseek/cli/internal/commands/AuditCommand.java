@@ -44,6 +44,12 @@ public final class AuditCommand extends BaseCommand {
       description = "Audit only the queries from this time on, such as 2026-01-31T09:00:00Z.")
   private @Nullable String since;
 
+  @Option(
+      names = "--allow-duplicates",
+      order = 3,
+      description = "Count and check repeated outcomes, but take them for no fault.")
+  private boolean allowDuplicates;
+
   @Mixin private KafkaOptions kafka;
   @Mixin private GroupOption group;
 
@@ -55,7 +61,7 @@ public final class AuditCommand extends BaseCommand {
     AuditReport report;
     try (Progress progress = new Progress("Records", false)) {
       report =
-          Audit.run(connection, kafka.topics(), group.get(connection), start, progress::update);
+          Audit.run(connection, kafka.topics(), group.get(connection), start, allowDuplicates, progress::update);
     } catch (KafkaException e) {
       throw connection.explain(e);
     }
@@ -85,7 +91,7 @@ public final class AuditCommand extends BaseCommand {
     report.offenders().forEach(offender -> Terminal.note("  " + offender));
     report.warnings().forEach(warning -> Terminal.note("Warning: " + warning));
     jsonFile.writeJson(report);
-    return report.foundFaults() ? Exit.FAULT_FOUND : Exit.DONE;
+    return report.foundFaults(allowDuplicates) ? Exit.FAULT_FOUND : Exit.DONE;
   }
 
   /** Kafka counts milliseconds in a long, which the most distant years overflow. */

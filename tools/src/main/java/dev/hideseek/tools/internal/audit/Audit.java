@@ -1,5 +1,6 @@
 package dev.hideseek.tools.internal.audit;
 
+import dev.hideseek.schemas.internal.Words;
 import static org.apache.kafka.common.IsolationLevel.READ_COMMITTED;
 import static org.apache.kafka.common.IsolationLevel.READ_UNCOMMITTED;
 
@@ -36,6 +37,7 @@ public final class Audit {
   private final Topics topics;
   private final String group;
   private final @Nullable Instant since;
+  private final boolean allowDuplicates;
   private final Progress progress;
   private final Snapshot snapshot;
   private final List<Ledger> ledgers;
@@ -53,13 +55,15 @@ public final class Audit {
       Topics topics,
       String group,
       @Nullable Instant since,
-      Progress progress) {
+ boolean allowDuplicates,
+     Progress progress) {
     this.connection = connection;
     decoder = new QueryDecoder(connection.registry());
     this.cluster = cluster;
     this.topics = topics;
     this.group = group;
     this.since = since;
+    this.allowDuplicates = allowDuplicates;
     this.progress = progress;
     snapshot = Snapshot.take(cluster, topics, group, since);
     ledgers =
@@ -76,9 +80,10 @@ public final class Audit {
       Topics topics,
       String group,
       @Nullable Instant since,
-      Progress progress) {
+ boolean allowDuplicates,
+     Progress progress) {
     try (Cluster cluster = new Cluster(connection)) {
-      return new Audit(connection, cluster, topics, group, since, progress).run();
+      return new Audit(connection, cluster, topics, group, since, allowDuplicates, progress).run();
     }
   }
 
@@ -86,15 +91,23 @@ public final class Audit {
     read(snapshot.queries(), READ_COMMITTED, this::addQuery);
     read(snapshot.blocked(), READ_UNCOMMITTED, record -> blocked++);
     Range outputs = snapshot.recentOutputs();
-    Matching found = match(outputs, ALL_TIME);
+    Matching found = match(outputs, ALL_TIME, /* shifted= */ false);
     if (found.missing + found.expired > 0 && !outputs.equals(snapshot.outputs())) {
       // A query from a clock that runs ahead has its outcome before the start time.
       outputs = snapshot.outputs();
-      found = match(outputs, ALL_TIME);
+      found = match(outputs, ALL_TIME, /* shifted= */ false);
     }
-    OptionalLong created = creation.estimate(found.duplicates + found.wrong > 0);
-    if (created.isPresent()) {
-      found = match(outputs, created.getAsLong());
+    boolean shifted = false;
+    if (found.displaced > 0 && found.unmatched() > 0) {
+      // Queries that are alike can look displaced by chance, so the shift must explain something.
+      Matching byContent = match(outputs, ALL_TIME, /* shifted= */ true);
+      shifted = byContent.unmatched() < found.unmatched();
+      found = shifted ? byContent : found;
+    }
+    OptionalLong created =
+        creation.estimate(found.wrong > 0 || (found.duplicates > 0 && !allowDuplicates));
+    if (!shifted && created.isPresent()) {
+      found = match(outputs, created.getAsLong(), /* shifted= */ false);
     }
     return new AuditReport(
         queries + blocked,
@@ -109,7 +122,7 @@ public final class Audit {
         found.orphans,
         found.ofDeletedTopic,
         found.offenders,
-        warnings(found));
+        warnings(found, shifted));
   }
 
   private void addQuery(ConsumerRecord<byte[], ByteBuffer> record) {
@@ -123,7 +136,7 @@ public final class Audit {
     pending += record.offset() >= ledger.committed ? 1 : 0;
   }
 
-  private Matching match(Range outputs, long createdMillis) {
+  private Matching match(Range outputs, long createdMillis, boolean shifted) {
     // Retention may have gone on working while we read, so the starts are asked for anew.
     Matching.Scope scope =
         new Matching.Scope(
@@ -131,7 +144,7 @@ public final class Audit {
             snapshot.queriesTopic().compacted(),
             starts(topics.queries()),
             since == null ? ALL_TIME : since.toEpochMilli(),
-            createdMillis);
+            createdMillis, shifted, allowDuplicates);
     Matching matching = new Matching(scope, ledgers, creation, connection.registry());
     read(outputs, READ_COMMITTED, matching::add);
     matching.findMissing(
@@ -139,12 +152,20 @@ public final class Audit {
     return matching;
   }
 
-  private List<String> warnings(Matching found) {
+  private List<String> warnings(Matching found, boolean shifted) {
     List<String> warnings = new ArrayList<>();
     if (snapshot.queriesTopic().compacted()) {
       warnings.add(
           Finding.compactedQueries(topics.queries()).message()
               + ". The audit cannot count what is gone");
+    }
+    if (shifted) {
+      warnings.add(
+          "The offsets of "
+              + topics.queries()
+              + " seem to have shifted, as in a move from another cluster: the queries of "
+              + Words.count(found.displaced, "result", "results")
+              + " were found by content and timestamp, and dead letters are only counted. For an exact audit, give --since a time after the move");
     }
     if (found.ofDeletedTopic > 0) {
       warnings.add(

@@ -27,7 +27,7 @@ public record AuditReport(
     long ofDeletedTopic,
     List<String> offenders,
     List<String> warnings) {
-  public boolean foundFaults() {
-    return missing + duplicates + wrong > 0;
+  public boolean foundFaults(boolean allowDuplicates) {
+    return missing + wrong > 0 || (duplicates > 0 && !allowDuplicates);
   }
 }

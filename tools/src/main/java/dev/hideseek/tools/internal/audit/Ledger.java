@@ -1,5 +1,9 @@
 package dev.hideseek.tools.internal.audit;
 
+import java.util.stream.Stream;
+import java.util.LongSummaryStatistics;
+import java.util.LinkedHashMap;
+import java.util.Collection;
 import static java.util.Objects.requireNonNull;
 
 import dev.hideseek.schemas.Query;
@@ -26,12 +30,27 @@ final class Ledger {
 
   private static final long GOLDEN_RATIO = 0x9e37_79b9_7f4a_7c15L;
 
+  /** The entries of neighbouring offsets, and the span of their timestamps. */
+  private static final class Page {
+    final long[] entries = new long[1 << PAGE_BITS];
+    final long firstOffset;
+    final LongSummaryStatistics timestamps = new LongSummaryStatistics();
+
+    Page(long number) {
+      firstOffset = number << PAGE_BITS;
+    }
+  }
+
+  static final long NOWHERE = -1;
+
   final TopicPartition partition;
   final long start;
   final long end;
   final long committed;
 
-  private final Map<Long, long[]> pages = new HashMap<>();
+  private final Map<Long, Page> pages = new LinkedHashMap<>();
+  private final LongSummaryStatistics timestamps = new LongSummaryStatistics();
+  private long lastFound;
 
   Ledger(TopicPartition partition, Snapshot snapshot) {
     this.partition = partition;
@@ -45,8 +64,10 @@ final class Ledger {
         decoded instanceof Decoded.Valid valid
             ? hash(valid.query()) | VALID
             : OtherForms.mayBeAvro(decoded) ? MAY_BE_AVRO : 0;
-    pages.computeIfAbsent(offset >> PAGE_BITS, page -> new long[1 << PAGE_BITS])[slot(offset)] =
-        (timestamp << Integer.SIZE) | query | RECORD;
+    Page page = pages.computeIfAbsent(offset >> PAGE_BITS, Page::new);
+    page.entries[slot(offset)] = (timestamp << Integer.SIZE) | query | RECORD;
+    page.timestamps.accept(timestamp);
+    timestamps.accept(timestamp);
   }
 
   boolean has(long offset) {
@@ -69,21 +90,55 @@ final class Ledger {
     return isValid(offset) && (entry(offset) & HASH_BITS) == hash(query);
   }
 
+  /** Returns the offset of such a query, an unanswered one if there is any, or {@link #NOWHERE}. */
+  long find(Query query, long timestamp) {
+    if (!spans(timestamps, timestamp)) {
+      return NOWHERE;
+    }
+    long entry = (timestamp << Integer.SIZE) | hash(query) | VALID | RECORD;
+    // Results come in the queries' order, so most are near the one before.
+    long found = find(entry, timestamp, Stream.ofNullable(pages.get(lastFound >> PAGE_BITS)).toList());
+    if (found == NOWHERE) {
+      found = find(entry, timestamp, pages.values());
+    }
+    return found == NOWHERE ? find(entry | ANSWERED, timestamp, pages.values()) : found;
+  }
+
   boolean isAnswered(long offset) {
     return (entry(offset) & ANSWERED) != 0;
   }
 
   void markAnswered(long offset) {
-    requireNonNull(pages.get(offset >> PAGE_BITS))[slot(offset)] |= ANSWERED;
+    requireNonNull(pages.get(offset >> PAGE_BITS)).entries[slot(offset)] |= ANSWERED;
   }
 
   void forgetAnswers() {
-    pages.values().forEach(page -> Arrays.setAll(page, slot -> page[slot] & ~ANSWERED));
+    for (Page page : pages.values()) {
+ Arrays.setAll(page.entries, slot -> page.entries[slot] & ~ANSWERED);
+}
+  }
+
+  private long find(long entry, long timestamp, Collection<Page> among) {
+    for (Page page : among) {
+      if (spans(page.timestamps, timestamp)) {
+        for (int slot = 0; slot < page.entries.length; slot++) {
+          if (page.entries[slot] == entry) {
+            lastFound = page.firstOffset + slot;
+            return lastFound;
+          }
+        }
+      }
+    }
+    return NOWHERE;
+  }
+
+  private static boolean spans(LongSummaryStatistics timestamps, long timestamp) {
+    return timestamps.getMin() <= timestamp && timestamp <= timestamps.getMax();
   }
 
   private long entry(long offset) {
-    long[] page = pages.get(offset >> PAGE_BITS);
-    return page == null ? 0 : page[slot(offset)];
+    Page page = pages.get(offset >> PAGE_BITS);
+    return page == null ? 0 : page.entries[slot(offset)];
   }
 
   private static int slot(long offset) {

@@ -26,13 +26,16 @@ final class Matching {
    * @param logStarts where the queries topic begins now, after retention
    * @param sinceMillis the audit's start time, or {@code Long.MIN_VALUE} for everything
    * @param createdMillis outcomes from before this time belong to a deleted topic
+   * @param shifted whether the offsets that outcomes quote may be another cluster's
    */
   record Scope(
       Topics topics,
       boolean compacted,
       Map<TopicPartition, Long> logStarts,
       long sinceMillis,
-      long createdMillis) {}
+      long createdMillis,
+      boolean shifted,
+      boolean allowDuplicates) {}
 
   private static final int OFFENDERS_NAMED = 10;
 
@@ -47,11 +50,15 @@ final class Matching {
   long orphans;
   long ofDeletedTopic;
 
+  /** The results whose query stands at another offset than they quote. */
+  long displaced;
+
   private final Scope scope;
   private final List<Ledger> ledgers;
   private final TopicCreation creation;
   private final OutcomeReader reader;
   private final OutcomeChecker checker;
+  private final UnplacedLetters unplacedLetters = new UnplacedLetters();
 
   /**
    * For each queries partition and output partition, the first query that still has its outcome
@@ -96,7 +103,9 @@ final class Matching {
         if (!ledger.has(offset) || ledger.isAnswered(offset)) {
           continue;
         }
-        if ((ledger.isValid(offset) && ofResults.explains(offset, survivors))
+        if (unplacedLetters.takeFor(ledger, offset)) {
+ deadLetters++;
+ } else if ((ledger.isValid(offset) && ofResults.explains(offset, survivors))
             || ofDeadLetters.explains(offset, survivors)) {
           expired++;
         } else {
@@ -108,6 +117,11 @@ final class Matching {
     }
   }
 
+  /** Returns the queries that are left without a right outcome, for whatever reason. */
+  long unmatched() {
+    return missing + expired + wrong;
+  }
+
   private void addResult(ConsumerRecord<?, ?> record, ResultEvent event) {
     Source source = event.result().source();
     if (source == null) {
@@ -115,11 +129,24 @@ final class Matching {
       return;
     }
     long offset = source.offset();
+    Ledger named = ledgerOf(source.topic(), source.partition());
+    if (named != null) {
+      long located = OutcomeChecker.locate(event.result(), source, named);
+      displaced += located != Ledger.NOWHERE && located != offset ? 1 : 0;
+      if (scope.shifted && located != Ledger.NOWHERE) {
+        offset = located;
+      } else if (scope.shifted && offset < named.end) {
+        // Its query was not copied to this cluster.
+        orphans++;
+        countIfWrong(record, checker.ofResult(event, named, Ledger.NOWHERE));
+        return;
+      }
+    }
     Ledger ledger = ledgerOf(record, source.topic(), source.partition(), offset);
     if (ledger == null) {
       return;
     }
-    if (offset >= ledger.start) {
+    if (offset >= ledger.start && !scope.shifted) {
       creation.noteResult(record.timestamp(), ledger.hasTimestamp(offset, source.timestamp()));
     }
     results += offset < ledger.committed ? 1 : 0;
@@ -130,6 +157,10 @@ final class Matching {
 
   private void addDeadLetter(ConsumerRecord<byte[], ByteBuffer> record) {
     DeadLetter letter = DeadLetter.of(record);
+    if (scope.shifted && ledgerOf(letter.topic(), letter.partition()) != null) {
+      unplacedLetters.add(letter);
+      return;
+    }
     Ledger ledger = ledgerOf(record, letter.topic(), letter.partition(), letter.offset());
     if (ledger == null) {
       return;
@@ -161,11 +192,8 @@ final class Matching {
       ofDeletedTopic++;
       return null;
     }
-    if (partition < 0 || partition >= ledgers.size()) {
-      return null;
-    }
-    Ledger ledger = ledgers.get(partition);
-    if (offset >= ledger.end) {
+    Ledger ledger = ledgerOf(topic, partition);
+    if (ledger == null || offset >= ledger.end) {
       return null;
     }
     firstSurvivors
@@ -175,18 +203,23 @@ final class Matching {
     return beforeSince ? null : ledger;
   }
 
+  private @Nullable Ledger ledgerOf(String topic, int partition) {
+    boolean ours = topic.equals(scope.topics.queries()) && partition >= 0 && partition < ledgers.size();
+    return ours ? ledgers.get(partition) : null;
+  }
+
   /** Counts an outcome against its query, and tells whether there is or was such a query. */
   private boolean match(ConsumerRecord<?, ?> outcome, Ledger ledger, long offset) {
     if (ledger.isAnswered(offset)) {
       duplicates++;
-      name(
+ if (!scope.allowDuplicates) {      name(
           "duplicate: "
               + place(outcome)
               + " answers "
               + ledger.partition
               + " offset "
               + offset
-              + " again");
+              + " again");}
     } else if (ledger.has(offset)) {
       ledger.markAnswered(offset);
     } else if (offset < scope.logStarts.getOrDefault(ledger.partition, 0L) || scope.compacted) {

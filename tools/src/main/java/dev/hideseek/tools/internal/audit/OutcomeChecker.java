@@ -1,5 +1,6 @@
 package dev.hideseek.tools.internal.audit;
 
+import dev.hideseek.schemas.Source;
 import dev.hideseek.schemas.ErrorCode;
 import dev.hideseek.schemas.PathFormat;
 import dev.hideseek.schemas.Query;
@@ -41,21 +42,41 @@ final class OutcomeChecker {
               + SchemaRegistry.HOW_TO_NAME_ONE);
     }
     Result result = event.result();
-    Variant variant = Variants.named(result.variant());
-    if (variant == null) {
-      return "its variant is " + Text.quote(result.variant());
-    }
+    List<Query> candidates;
     try {
-      for (PathFormat format : formatsThatGive(result)) {
-        Query asked = new Query(result.id(), result.n(), result.k(), variant, format);
-        if (!ledger.has(offset) || ledger.holds(offset, asked)) {
-          return answers.fault(asked, event);
-        }
-      }
+      candidates = queriesThatGive(result);
     } catch (IllegalArgumentException noSuchQuery) {
       return noSuchQuery.getMessage();
     }
+    for (Query asked : candidates) {
+      if (!ledger.has(offset) || ledger.holds(offset, asked)) {
+        return answers.fault(asked, event);
+      }
+    }
     return "it does not answer the query at offset " + offset;
+  }
+
+  /**
+   * Returns where the query stands that the result quotes, going by its content and timestamp, or
+   * {@link Ledger#NOWHERE}. Of several alike it prefers one that is not answered yet.
+   */
+  static long locate(Result result, Source source, Ledger ledger) {
+    long quoted = source.offset();
+    try {
+      for (Query asked : queriesThatGive(result)) {
+        boolean inPlace =
+            ledger.hasTimestamp(quoted, source.timestamp())
+                && ledger.holds(quoted, asked)
+                && !ledger.isAnswered(quoted);
+        long offset = inPlace ? quoted : ledger.find(asked, source.timestamp());
+        if (offset != Ledger.NOWHERE) {
+          return offset;
+        }
+      }
+    } catch (IllegalArgumentException noSuchQuery) {
+      // Checking the result reports it.
+    }
+    return Ledger.NOWHERE;
   }
 
   @Nullable String ofDeadLetter(
@@ -72,6 +93,16 @@ final class OutcomeChecker {
             && ledger.holds(letter.offset(), valid.query())
             && !PlainQueries.isPlain(record.value(), valid.query());
     return mayHaveBeenRight ? null : "it rejects a valid query";
+  }
+
+  private static List<Query> queriesThatGive(Result result) {
+    Variant variant = Variants.named(result.variant());
+    if (variant == null) {
+      throw new IllegalArgumentException("its variant is " + Text.quote(result.variant()));
+    }
+    return formatsThatGive(result).stream()
+        .map(format -> new Query(result.id(), result.n(), result.k(), variant, format))
+        .toList();
   }
 
   private static List<PathFormat> formatsThatGive(Result result) {

@@ -22,6 +22,8 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 
 class AuditTest extends ToolFixture {
+  private boolean allowDuplicates;
+
   @Override
   protected int partitions() {
     return 1;
@@ -84,7 +86,7 @@ class AuditTest extends ToolFixture {
         .containsExactly(2L, 1L);
     pipeline.deleteBefore(topics.queries(), 0, 4);
     assertThat(audit())
-        .extracting(AuditReport::orphans, AuditReport::foundFaults)
+        .extracting(AuditReport::orphans, report -> report.foundFaults(false))
         .containsExactly(1L, false);
   }
 
@@ -111,7 +113,7 @@ class AuditTest extends ToolFixture {
     recreateQueries();
     pipeline.send("bad", GOOD, "bad");
     assertThat(audit())
-        .extracting(AuditReport::pending, AuditReport::foundFaults)
+        .extracting(AuditReport::pending, report -> report.foundFaults(false))
         .containsExactly(3L, false);
     drain();
     assertThat(audit())
@@ -218,6 +220,57 @@ class AuditTest extends ToolFixture {
                 .toList());
   }
 
+  @Test
+  void allowedDuplicatesAreStillCountedAndChecked() {
+    allowDuplicates = true;
+    pipeline.send(GOOD);
+    plant(0, 17, List.of(5, 4, 8, 16, 17));
+    plant(0, 17, List.of(5, 4, 8, 16, 17));
+    commit(1);
+    assertThat(audit())
+        .extracting(AuditReport::duplicates, AuditReport::offenders, it -> it.foundFaults(true))
+        .containsExactly(1L, List.of(), false);
+
+    plant(0, 17, List.of(5, 10, 9, 18, 17));
+
+    assertThat(audit())
+        .extracting(AuditReport::duplicates, AuditReport::wrong, it -> it.foundFaults(true))
+        .containsExactly(2L, 1L, true);
+  }
+
+  /** The copy lacks the first two queries, and the group goes on one query too early. */
+  @Test
+  void afterAMoveThatShiftsOffsetsOnlyWhatWasLostOrRepeatedIsAFault() {
+    sendAt(Instant.now(), query(1), query(2), GOOD, "bad", GOOD, query(3), GOOD, query(4));
+    drain();
+    List<ProducerRecord<byte[], byte[]>> copies =
+        pipeline.read(topics.queries()).stream()
+            .skip(2)
+            .map(it -> new ProducerRecord<>(it.topic(), 0, it.timestamp(), it.key(), it.value()))
+            .toList();
+    recreateQueries();
+    pipeline.send(copies);
+    commit(5);
+    pipeline.send(query(5), "bad");
+    drain();
+    pipeline.send(query(6));
+    commit(9);
+
+    AuditReport report = audit();
+
+    assertThat(List.of(report.results(), report.deadLetters(), report.orphans()))
+        .containsExactly(7L, 2L, 2L);
+    assertThat(report.offenders())
+        .satisfiesExactly(
+            first -> assertThat(first).startsWith("duplicate: ").endsWith("offset 5 again"),
+            second -> assertThat(second).endsWith("offset 8 has no outcome"));
+    assertThat(report.warnings()).singleElement().asString().contains("shifted", "--since");
+  }
+
+  private static String query(int k) {
+    return "{\"n\":5,\"k\":" + k + "}";
+  }
+
   private void plant(long offset, int k, List<Integer> path) {
     Result result =
         new Result(
@@ -257,6 +310,6 @@ class AuditTest extends ToolFixture {
   }
 
   private AuditReport auditSince(Instant since) {
-    return Audit.run(connection(Wait.LIMIT), topics, pipeline.group(), since, (done, total) -> {});
+    return Audit.run(connection(Wait.LIMIT), topics, pipeline.group(), since, allowDuplicates, (done, total) -> {});
   }
 }
