@@ -10,13 +10,6 @@ import dev.hideseek.testkit.Pipeline;
 import dev.hideseek.testkit.Wait;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
-import java.util.Map;
-import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.IsolationLevel;
-import org.apache.kafka.common.Node;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -38,8 +31,8 @@ class BrokerOutageIT {
                     port,
                     "--command-property",
                     "request.timeout.ms=2000",
-"--command-property",
-"transaction.timeout.ms=4000",
+                    "--command-property",
+                    "transaction.timeout.ms=4000",
                     pipeline.groupFlags())
                 .start();
         Feed feed = new Feed(pipeline, 2_000)) {

@@ -1,10 +1,9 @@
 package dev.hideseek.cli;
 
-import java.util.random.RandomGenerator;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
-import java.util.Random;
+import java.util.random.RandomGenerator;
 
 /** The seeded choices of one series of faults. */
 final class Dice {

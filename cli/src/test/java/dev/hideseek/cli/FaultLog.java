@@ -44,7 +44,9 @@ final class FaultLog {
 
   @Override
   public synchronized String toString() {
-    return title + ": " + count()
+    return title
+        + ": "
+        + count()
         + " faults"
         + counts.entrySet().stream()
             .map(kind -> "%n  %-17s %s".formatted(kind.getKey(), kind.getValue()))

@@ -1,14 +1,12 @@
 package dev.hideseek.cli;
 
-import dev.hideseek.schemas.internal.EventHeaders;
-import org.apache.kafka.common.header.Header;
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hideseek.schemas.Query;
 import dev.hideseek.schemas.Result;
 import dev.hideseek.schemas.ResultSerde;
+import dev.hideseek.schemas.internal.EventHeaders;
 import dev.hideseek.schemas.internal.EventWriter;
 import dev.hideseek.schemas.internal.ResultEvent;
 import dev.hideseek.testkit.Pipeline;
@@ -18,12 +16,14 @@ import dev.hideseek.tools.internal.load.Workload;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.serialization.Deserializer;
 
 /**
@@ -78,7 +78,8 @@ final class Feed implements AutoCloseable {
   /** Stops, waits for a group that answers these queries, and demands the guarantees. */
   Verdict assertGuaranteesHeld(Pipeline answering, boolean mayRepeat) {
     close();
-    Wait.throughOutage("a lag of 0", Duration.ofMinutes(2 + sent / 1_000_000), () -> answering.lag() == 0);
+    Wait.throughOutage(
+        "a lag of 0", Duration.ofMinutes(2 + sent / 1_000_000), () -> answering.lag() == 0);
     Verdict verdict = judge(answering);
     assertThat(verdict).isEqualTo(new Verdict(sent, 0, mayRepeat ? verdict.duplicated : 0, 0, 0));
     assertThat(sent).isGreaterThan(100);
@@ -90,7 +91,8 @@ final class Feed implements AutoCloseable {
     try (Producer<byte[], byte[]> producer =
         pipeline.producer(
             Map.of(
-                "client.id", CLIENT_ID,
+                "client.id",
+                CLIENT_ID,
                 "delivery.timeout.ms",
                 600_000,
                 "max.block.ms",
@@ -110,7 +112,12 @@ final class Feed implements AutoCloseable {
         byte[] value = isBad(id) ? ("bad " + id).getBytes(UTF_8) : EventWriter.toBytes(query(id));
         var unused =
             producer.send(
-                new ProducerRecord<>(pipeline.topics().queries(), null, key(id).getBytes(UTF_8), value, id % 20 == 19 ? askingForAReply : List.of()),
+                new ProducerRecord<>(
+                    pipeline.topics().queries(),
+                    null,
+                    key(id).getBytes(UTF_8),
+                    value,
+                    id % 20 == 19 ? askingForAReply : List.of()),
                 (place, error) -> {
                   if (error != null) {
                     failure = error;

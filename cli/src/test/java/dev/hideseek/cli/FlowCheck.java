@@ -56,7 +56,9 @@ final class FlowCheck {
     waitingSince.remove(series);
   }
 
-  /** Waits until every queries partition has a new commit, and every results partition shows one. */
+  /**
+   * Waits until every queries partition has a new commit, and every results partition shows one.
+   */
   private void awaitFlow() {
     Map<String, Long> unmoved = Soak.insist(this::offsets);
     Duration[] longest = {Duration.ZERO};

@@ -1,21 +1,21 @@
 package dev.hideseek.cli;
 
-import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.hideseek.testkit.Wait;
-import dev.hideseek.cli.internal.InThisJvm;
-import java.io.ByteArrayOutputStream;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
+import dev.hideseek.cli.internal.InThisJvm;
 import dev.hideseek.testkit.ChildProcess;
+import dev.hideseek.testkit.Wait;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Runs a command: packaged and in a process, as a user would, or much sooner in the test's JVM. Only
- * signals, pipes, the heap, the start script and the package need a process.
+ * Runs a command: packaged and in a process, as a user would, or much sooner in the test's JVM.
+ * Only signals, pipes, the heap, the start script and the package need a process.
  */
 final class Hideseek {
   static final Path SCRIPT = Path.of("target/hideseek/hideseek/bin/hideseek").toAbsolutePath();

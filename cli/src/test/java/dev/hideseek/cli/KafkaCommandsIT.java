@@ -164,7 +164,8 @@ class KafkaCommandsIT extends CommandFixture {
             .mapToObj(k -> pipeline.query("key" + k, "{\"n\":100000,\"k\":" + k + "}"))
             .toList());
     assertThat(
-            new Hideseek("serve", "--until-drained", "--threads", 2, pipeline.groupFlags()).withInput("")
+            new Hideseek("serve", "--until-drained", "--threads", 2, pipeline.groupFlags())
+                .withInput("")
                 .expect(0)
                 .err())
         .contains("Drained: 2,600 results and 0 dead letters");
@@ -231,7 +232,8 @@ class KafkaCommandsIT extends CommandFixture {
     }
     Path java = Path.of(System.getProperty("java.home"), "bin", "java");
     assertThat(
-            new Hideseek("-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path"), source)
+            new Hideseek(
+                    "-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path"), source)
                 .through(java)
                 .withInput("")
                 .expect(0)

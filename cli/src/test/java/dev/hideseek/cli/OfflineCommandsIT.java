@@ -210,7 +210,8 @@ class OfflineCommandsIT {
 
   @Test
   void helpIsAlsoAWord() throws Exception {
-    assertThat(new Hideseek("help", "ask").withInput("").expect(0).out()).contains("hideseek ask 5 17");
+    assertThat(new Hideseek("help", "ask").withInput("").expect(0).out())
+        .contains("hideseek ask 5 17");
     assertThat(Hideseek.run().expect(2).err()).contains("Commands:");
   }
 

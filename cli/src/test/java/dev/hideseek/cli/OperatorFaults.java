@@ -114,7 +114,8 @@ final class OperatorFaults implements FaultSeries {
   private void addPartition(String topic) {
     int total = partitions(topic) + 1;
     if (total <= MOST_PARTITIONS) {
-      Map<String, NewPartitions> more = Map.of(topic, NewPartitions.increaseTo(total, List.of(shuffledBrokers())));
+      Map<String, NewPartitions> more =
+          Map.of(topic, NewPartitions.increaseTo(total, List.of(shuffledBrokers())));
       Wait.throughOutage(
           "the new partition",
           Soak.PATIENCE,

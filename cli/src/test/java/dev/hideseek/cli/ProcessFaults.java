@@ -1,19 +1,19 @@
 package dev.hideseek.cli;
 
-import java.util.HashMap;
-import java.util.Map;
-import org.apache.kafka.clients.admin.ListTopicsOptions;
-import org.apache.kafka.clients.admin.Admin;
-import dev.hideseek.testkit.Wait;
-import java.util.Set;
-import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hideseek.testkit.BrokerProcesses;
 import dev.hideseek.testkit.ChildProcess;
+import dev.hideseek.testkit.Wait;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListTopicsOptions;
 
 /** Kills, stops and freezes the long run's processors and brokers. */
 final class ProcessFaults implements FaultSeries {
@@ -121,7 +121,8 @@ final class ProcessFaults implements FaultSeries {
     }
     if (members.size() == processors.size()) {
       logLengths.forEach(
-          (member, old) -> Wait.until("the start", () -> member.err().indexOf("Answering", old) >= 0));
+          (member, old) ->
+              Wait.until("the start", () -> member.err().indexOf("Answering", old) >= 0));
     }
   }
 }

@@ -1,8 +1,8 @@
 package dev.hideseek.cli;
 
-import dev.hideseek.consumer.Processor;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hideseek.consumer.Processor;
 import dev.hideseek.testkit.ChildProcess;
 import dev.hideseek.testkit.Wait;
 import java.io.IOException;
@@ -80,8 +80,8 @@ class ProcessorFaultsIT extends CommandFixture {
                 "session.timeout.ms=3000",
                 "--command-property",
                 "heartbeat.interval.ms=300",
-"--command-property",
-"transaction.timeout.ms=4000",
+                "--command-property",
+                "transaction.timeout.ms=4000",
                 pipeline.groupFlags())
             .start());
   }

@@ -129,7 +129,8 @@ class SecuredClusterIT {
       allow(ResourceType.GROUP, pipeline.group() + "-replay", AclOperation.READ);
       pipeline.send("bad");
       // In this JVM the broker's own log would be mixed in.
-      Hideseek.Ended ask = new Hideseek("ask", 5, 17, flags, "--log-level", "debug").withInput("").expect(0);
+      Hideseek.Ended ask =
+          new Hideseek("ask", 5, 17, flags, "--log-level", "debug").withInput("").expect(0);
       assertThat(ask.out()).isEqualTo("4\n5 4 8 16 17\n");
       new Hideseek("send", "-", flags).inThisJvm("1 2").expect(0);
       Hideseek.run("load", "--num-records", 10, "--throughput", -1, flags).expect(0);

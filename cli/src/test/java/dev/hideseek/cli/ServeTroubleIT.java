@@ -31,7 +31,8 @@ class ServeTroubleIT extends CommandFixture {
     sendWithHeaders(600, null, GOOD.getBytes(UTF_8));
     sendWithHeaders(300, new byte[1], null);
     assertThat(
-            new Hideseek("serve", "--until-drained", "--threads", 2, pipeline.groupFlags()).withInput("")
+            new Hideseek("serve", "--until-drained", "--threads", 2, pipeline.groupFlags())
+                .withInput("")
                 .expect(0)
                 .err())
         .contains("Drained: 600 results and 300 dead letters")

@@ -1,11 +1,8 @@
 package dev.hideseek.cli;
 
-import dev.hideseek.testkit.AbsentBroker;
-import org.apache.kafka.common.IsolationLevel;
-import java.util.concurrent.Future;
-import java.util.SplittableRandom;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hideseek.testkit.AbsentBroker;
 import dev.hideseek.testkit.BrokerProcesses;
 import dev.hideseek.testkit.ChildProcess;
 import dev.hideseek.testkit.Pipeline;
@@ -17,14 +14,17 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionService;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.utils.AppInfoParser;
 
 /**
@@ -103,11 +103,11 @@ final class Soak implements AutoCloseable {
       flow.begin();
       // Kafka also puts replicas on a broker that is down, so the internal topics must exist first.
       brokers.addAbsent().addReplica(first, replies);
-    List<FaultSeries> series =
-        List.of(
-            new ProcessFaults(processors, groups.size(), brokers, admin, dice(0)),
-            new NetworkFaults(brokers.proxy(), clientIds, plan.guarantees, dice(1)),
-            new OperatorFaults(pipelines, admin, replies, brokers.proxy(), dice(2)));
+      List<FaultSeries> series =
+          List.of(
+              new ProcessFaults(processors, groups.size(), brokers, admin, dice(0)),
+              new NetworkFaults(brokers.proxy(), clientIds, plan.guarantees, dice(1)),
+              new OperatorFaults(pipelines, admin, replies, brokers.proxy(), dice(2)));
       runSideBySide(series, flow, feed);
 
       System.out.printf("Kafka %s, seed %d%n", AppInfoParser.getVersion(), plan.seed);

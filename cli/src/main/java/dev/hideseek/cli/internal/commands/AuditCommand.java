@@ -61,7 +61,13 @@ public final class AuditCommand extends BaseCommand {
     AuditReport report;
     try (Progress progress = new Progress("Records", false)) {
       report =
-          Audit.run(connection, kafka.topics(), group.get(connection), start, allowDuplicates, progress::update);
+          Audit.run(
+              connection,
+              kafka.topics(),
+              group.get(connection),
+              start,
+              allowDuplicates,
+              progress::update);
     } catch (KafkaException e) {
       throw connection.explain(e);
     }

@@ -1,18 +1,15 @@
 package dev.hideseek.cli.internal.commands;
 
-import dev.hideseek.cli.internal.io.TextTable;
 import static java.util.stream.Collectors.joining;
 
+import dev.hideseek.cli.internal.io.TextTable;
 import dev.hideseek.cli.internal.process.Terminal;
 import dev.hideseek.schemas.internal.Words;
 import dev.hideseek.tools.internal.load.LoadReport;
 import dev.hideseek.tools.internal.load.report.Baseline;
 import dev.hideseek.tools.internal.load.report.Count;
 import dev.hideseek.tools.internal.load.report.Table;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a load test tells a person as it runs, and at its end. */

@@ -1,21 +1,22 @@
 package dev.hideseek.cli.internal.commands;
 
-import java.util.List;
-import dev.hideseek.cli.internal.io.TextTable;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.hideseek.cli.internal.io.TextTable;
 import dev.hideseek.cluster.internal.diagnosis.Finding;
 import dev.hideseek.cluster.internal.diagnosis.PipelineStatus;
 import dev.hideseek.schemas.internal.Text;
 import dev.hideseek.schemas.internal.Words;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** A pipeline's status for people: a row for each partition, the verdict, and the findings. */
 final class StatusTable {
   private static final String NONE = "-";
-  private static final List<String> HEADER = List.of("PARTITION", "LAG", "OLDEST", "OWNER", "BLOCKED BY");
+  private static final List<String> HEADER =
+      List.of("PARTITION", "LAG", "OLDEST", "OWNER", "BLOCKED BY");
 
   private StatusTable() {}
 

@@ -23,7 +23,8 @@ public final class TextTable {
     String format =
         IntStream.range(0, widths.length)
             .mapToObj(
-                column -> (holdsNumbers.test(column) ? "%" : "%-") + Math.max(1, widths[column]) + "s")
+                column ->
+                    (holdsNumbers.test(column) ? "%" : "%-") + Math.max(1, widths[column]) + "s")
             .collect(joining("  "));
     return all.stream().map(row -> format.formatted(row.toArray()).stripTrailing()).toList();
   }

@@ -1,6 +1,5 @@
 package dev.hideseek.tools.internal.audit;
 
-import dev.hideseek.schemas.internal.Words;
 import static org.apache.kafka.common.IsolationLevel.READ_COMMITTED;
 import static org.apache.kafka.common.IsolationLevel.READ_UNCOMMITTED;
 
@@ -9,6 +8,7 @@ import dev.hideseek.cluster.internal.Connection;
 import dev.hideseek.cluster.internal.diagnosis.Finding;
 import dev.hideseek.schemas.Topics;
 import dev.hideseek.schemas.internal.QueryDecoder;
+import dev.hideseek.schemas.internal.Words;
 import dev.hideseek.tools.internal.RangeReader;
 import dev.hideseek.tools.internal.audit.Snapshot.Range;
 import java.nio.ByteBuffer;
@@ -55,8 +55,8 @@ public final class Audit {
       Topics topics,
       String group,
       @Nullable Instant since,
- boolean allowDuplicates,
-     Progress progress) {
+      boolean allowDuplicates,
+      Progress progress) {
     this.connection = connection;
     decoder = new QueryDecoder(connection.registry());
     this.cluster = cluster;
@@ -80,8 +80,8 @@ public final class Audit {
       Topics topics,
       String group,
       @Nullable Instant since,
- boolean allowDuplicates,
-     Progress progress) {
+      boolean allowDuplicates,
+      Progress progress) {
     try (Cluster cluster = new Cluster(connection)) {
       return new Audit(connection, cluster, topics, group, since, allowDuplicates, progress).run();
     }
@@ -144,7 +144,9 @@ public final class Audit {
             snapshot.queriesTopic().compacted(),
             starts(topics.queries()),
             since == null ? ALL_TIME : since.toEpochMilli(),
-            createdMillis, shifted, allowDuplicates);
+            createdMillis,
+            shifted,
+            allowDuplicates);
     Matching matching = new Matching(scope, ledgers, creation, connection.registry());
     read(outputs, READ_COMMITTED, matching::add);
     matching.findMissing(

@@ -1,17 +1,16 @@
 package dev.hideseek.tools.internal.audit;
 
-import java.util.stream.Stream;
-import java.util.LongSummaryStatistics;
-import java.util.LinkedHashMap;
-import java.util.Collection;
 import static java.util.Objects.requireNonNull;
 
 import dev.hideseek.schemas.Query;
 import dev.hideseek.schemas.internal.Decoded;
 import dev.hideseek.schemas.internal.OtherForms;
 import java.util.Arrays;
-import java.util.HashMap;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 
 /**
@@ -97,7 +96,8 @@ final class Ledger {
     }
     long entry = (timestamp << Integer.SIZE) | hash(query) | VALID | RECORD;
     // Results come in the queries' order, so most are near the one before.
-    long found = find(entry, timestamp, Stream.ofNullable(pages.get(lastFound >> PAGE_BITS)).toList());
+    long found =
+        find(entry, timestamp, Stream.ofNullable(pages.get(lastFound >> PAGE_BITS)).toList());
     if (found == NOWHERE) {
       found = find(entry, timestamp, pages.values());
     }
@@ -114,8 +114,8 @@ final class Ledger {
 
   void forgetAnswers() {
     for (Page page : pages.values()) {
- Arrays.setAll(page.entries, slot -> page.entries[slot] & ~ANSWERED);
-}
+      Arrays.setAll(page.entries, slot -> page.entries[slot] & ~ANSWERED);
+    }
   }
 
   private long find(long entry, long timestamp, Collection<Page> among) {

@@ -104,8 +104,8 @@ final class Matching {
           continue;
         }
         if (unplacedLetters.takeFor(ledger, offset)) {
- deadLetters++;
- } else if ((ledger.isValid(offset) && ofResults.explains(offset, survivors))
+          deadLetters++;
+        } else if ((ledger.isValid(offset) && ofResults.explains(offset, survivors))
             || ofDeadLetters.explains(offset, survivors)) {
           expired++;
         } else {
@@ -204,7 +204,8 @@ final class Matching {
   }
 
   private @Nullable Ledger ledgerOf(String topic, int partition) {
-    boolean ours = topic.equals(scope.topics.queries()) && partition >= 0 && partition < ledgers.size();
+    boolean ours =
+        topic.equals(scope.topics.queries()) && partition >= 0 && partition < ledgers.size();
     return ours ? ledgers.get(partition) : null;
   }
 
@@ -212,14 +213,16 @@ final class Matching {
   private boolean match(ConsumerRecord<?, ?> outcome, Ledger ledger, long offset) {
     if (ledger.isAnswered(offset)) {
       duplicates++;
- if (!scope.allowDuplicates) {      name(
-          "duplicate: "
-              + place(outcome)
-              + " answers "
-              + ledger.partition
-              + " offset "
-              + offset
-              + " again");}
+      if (!scope.allowDuplicates) {
+        name(
+            "duplicate: "
+                + place(outcome)
+                + " answers "
+                + ledger.partition
+                + " offset "
+                + offset
+                + " again");
+      }
     } else if (ledger.has(offset)) {
       ledger.markAnswered(offset);
     } else if (offset < scope.logStarts.getOrDefault(ledger.partition, 0L) || scope.compacted) {

@@ -310,6 +310,12 @@ class AuditTest extends ToolFixture {
   }
 
   private AuditReport auditSince(Instant since) {
-    return Audit.run(connection(Wait.LIMIT), topics, pipeline.group(), since, allowDuplicates, (done, total) -> {});
+    return Audit.run(
+        connection(Wait.LIMIT),
+        topics,
+        pipeline.group(),
+        since,
+        allowDuplicates,
+        (done, total) -> {});
   }
 }
