@@ -45,11 +45,11 @@ class BrokerFaultsIT {
   }
 
   @Test
-  void everyGuaranteeHoldsThroughOneFaultOfEachKind() throws Exception {
+  void bothProcessingGuaranteesHoldThroughOneFaultOfEachKind() throws Exception {
     Soak.Plan plan =
         new Soak.Plan(
             /* seed= */ 1,
-            List.of(Soak.EXACTLY_ONCE),
+            List.of(Soak.EXACTLY_ONCE, Soak.AT_LEAST_ONCE),
             /* processorsInAGroup= */ 1,
             /* faults= */ 0,
             /* queries= */ 0,

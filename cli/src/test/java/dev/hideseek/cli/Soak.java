@@ -144,13 +144,13 @@ final class Soak implements AutoCloseable {
     return new Hideseek(
             "serve",
             "--threads=1",
+"--processing-guarantee=" + guarantee,
             // This lets a processor start in the middle of a fault.
             "--timeout=5m",
             "--reply-topics=" + replies,
             "--command-property=client.id=" + clientId,
             identity,
             groups.get(guarantee).groupFlags(brokers.proxy().address()))
-        .env("HIDESEEK_PROCESSING_GUARANTEE", guarantee)
         .start();
   }
 

@@ -131,7 +131,7 @@ final class Matching {
     long offset = source.offset();
     Ledger named = ledgerOf(source.topic(), source.partition());
     if (named != null) {
-      long located = OutcomeChecker.locate(event.result(), source, named);
+      long located = OutcomeChecker.locate(event.result(), source, named, scope.shifted);
       displaced += located != Ledger.NOWHERE && located != offset ? 1 : 0;
       if (scope.shifted && located != Ledger.NOWHERE) {
         offset = located;

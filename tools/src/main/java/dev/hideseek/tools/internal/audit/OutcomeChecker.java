@@ -58,16 +58,17 @@ final class OutcomeChecker {
 
   /**
    * Returns where the query stands that the result quotes, going by its content and timestamp, or
-   * {@link Ledger#NOWHERE}. Of several alike it prefers one that is not answered yet.
+   * {@link Ledger#NOWHERE}. If offsets have shifted, any of several alike may be
+   * meant, so it prefers one that is not answered yet.
    */
-  static long locate(Result result, Source source, Ledger ledger) {
+  static long locate(Result result, Source source, Ledger ledger, boolean shifted) {
     long quoted = source.offset();
     try {
       for (Query asked : queriesThatGive(result)) {
         boolean inPlace =
             ledger.hasTimestamp(quoted, source.timestamp())
                 && ledger.holds(quoted, asked)
-                && !ledger.isAnswered(quoted);
+                && !(shifted && ledger.isAnswered(quoted));
         long offset = inPlace ? quoted : ledger.find(asked, source.timestamp());
         if (offset != Ledger.NOWHERE) {
           return offset;
