@@ -144,7 +144,7 @@ final class Soak implements AutoCloseable {
     return new Hideseek(
             "serve",
             "--threads=1",
-"--processing-guarantee=" + guarantee,
+            "--processing-guarantee=" + guarantee,
             // This lets a processor start in the middle of a fault.
             "--timeout=5m",
             "--reply-topics=" + replies,

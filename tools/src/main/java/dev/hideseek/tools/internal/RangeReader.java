@@ -3,13 +3,17 @@ package dev.hideseek.tools.internal;
 import static java.util.stream.Collectors.toMap;
 
 import dev.hideseek.cluster.ClusterException;
+import dev.hideseek.cluster.internal.Cluster;
 import dev.hideseek.cluster.internal.Connection;
+import dev.hideseek.cluster.internal.Partitions;
+import dev.hideseek.cluster.internal.TopicFacts;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -43,8 +47,29 @@ public final class RangeReader implements AutoCloseable {
     unfinished = new HashMap<>(ends);
     consumer = connection.clients().reader(Map.of("isolation.level", level.toString()));
     consumer.assign(ends.keySet());
-    starts.forEach(consumer::seek);
+    ends.keySet()
+        .forEach(partition -> consumer.seek(partition, starts.getOrDefault(partition, 0L)));
     notePositions();
+  }
+
+  /** Returns an offset for each partition that has a leader. */
+  public static Map<TopicPartition, Long> ofLed(
+      Cluster cluster, TopicFacts topic, OffsetSpec spec) {
+    if (topic.led().isEmpty()) {
+      requireAllLed(topic);
+    }
+    return cluster.offsets(topic.led(), spec, IsolationLevel.READ_COMMITTED);
+  }
+
+  /** Ends a command that has read the partitions with a leader, if there are others. */
+  public static void requireAllLed(TopicFacts topic) {
+    if (!topic.leaderless().isEmpty()) {
+      throw new ClusterException(
+          "could not read "
+              + Partitions.describe(topic.name(), topic.leaderless())
+              + " for want of a leader; try again when the brokers that hold the replicas are back",
+          null);
+    }
   }
 
   public static long size(Map<TopicPartition, Long> starts, Map<TopicPartition, Long> ends) {

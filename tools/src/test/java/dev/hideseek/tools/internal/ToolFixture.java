@@ -40,11 +40,14 @@ public abstract class ToolFixture extends PipelineFixture {
 
   /** Sets the group's offset on partition 0, with no metadata, as 0.1.0 and Kafka's tools do. */
   protected void commit(String group, String topic, long offset) {
+    commit(group, topic, new OffsetAndMetadata(offset));
+  }
+
+  protected void commit(String group, String topic, OffsetAndMetadata offset) {
     Wait.forAnswer(
         pipeline
             .admin()
-            .alterConsumerGroupOffsets(
-                group, Map.of(new TopicPartition(topic, 0), new OffsetAndMetadata(offset)))
+            .alterConsumerGroupOffsets(group, Map.of(new TopicPartition(topic, 0), offset))
             .all());
   }
 

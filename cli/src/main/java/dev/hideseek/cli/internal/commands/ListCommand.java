@@ -28,6 +28,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.utils.Utils;
@@ -90,7 +91,10 @@ final class ListCommand extends BaseCommand {
         JsonGenerator out = JsonLines.open(StandardOutput.open())) {
       TopicFacts topic = cluster.topic(kafka.topics().deadLetters());
       try (RangeReader reader =
-          new RangeReader(connection, cluster.starts(topic), cluster.stableEnds(topic))) {
+          new RangeReader(
+              connection,
+              RangeReader.ofLed(cluster, topic, OffsetSpec.earliest()),
+              RangeReader.ofLed(cluster, topic, OffsetSpec.latest()))) {
         while (count < limit && reader.hasMore()) {
           for (ConsumerRecord<byte[], ByteBuffer> record : reader.poll()) {
             DeadLetter letter = DeadLetter.of(record);
@@ -106,6 +110,7 @@ final class ListCommand extends BaseCommand {
           }
         }
       }
+      RangeReader.requireAllLed(topic);
     } catch (KafkaException e) {
       throw connection.explain(e);
     }

@@ -48,7 +48,10 @@ final class StatusTable {
   private static List<String> row(PipelineStatus.Partition partition) {
     return List.of(
         Integer.toString(partition.partition()),
-        Words.count(partition.lag()),
+        // A partition with no leader cannot tell its end.
+        Finding.UNAVAILABLE_PARTITION.equals(partition.blockedBy()) && partition.lag() == 0
+            ? "?"
+            : Words.count(partition.lag()),
         age(partition.oldestSeconds()),
         Text.escape(requireNonNullElse(partition.owner(), NONE)),
         requireNonNullElse(partition.blockedBy(), NONE));

@@ -9,6 +9,7 @@ import dev.hideseek.cluster.internal.diagnosis.Finding;
 import dev.hideseek.schemas.Topics;
 import dev.hideseek.schemas.internal.QueryDecoder;
 import dev.hideseek.schemas.internal.Words;
+import dev.hideseek.tools.internal.Progress;
 import dev.hideseek.tools.internal.RangeReader;
 import dev.hideseek.tools.internal.audit.Snapshot.Range;
 import java.nio.ByteBuffer;
@@ -25,11 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the queries into ledgers, and then the outputs against them. */
 public final class Audit {
-  /** Hears how many offsets are passed, of how many. */
-  public interface Progress {
-    void update(long done, long total);
-  }
-
   private static final long ALL_TIME = Long.MIN_VALUE;
 
   private final Connection connection;

@@ -58,8 +58,8 @@ final class OutcomeChecker {
 
   /**
    * Returns where the query stands that the result quotes, going by its content and timestamp, or
-   * {@link Ledger#NOWHERE}. If offsets have shifted, any of several alike may be
-   * meant, so it prefers one that is not answered yet.
+   * {@link Ledger#NOWHERE}. If offsets have shifted, any of several alike may be meant, so it
+   * prefers one that is not answered yet.
    */
   static long locate(Result result, Source source, Ledger ledger, boolean shifted) {
     long quoted = source.offset();

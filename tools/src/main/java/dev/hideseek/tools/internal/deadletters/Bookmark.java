@@ -20,10 +20,13 @@ record Bookmark(long next, long firstReleaseEnd, long avroNext) {
 
   static Bookmark of(OffsetAndMetadata committed) {
     String notes = committed.metadata();
-    return notes.isEmpty()
-        ? new Bookmark(0, committed.offset(), 0)
-        : new Bookmark(
-            committed.offset(), noted(FIRST_RELEASE_END, notes), noted(AVRO_NEXT, notes));
+    return new Bookmark(
+        committed.offset(), noted(FIRST_RELEASE_END, notes), noted(AVRO_NEXT, notes));
+  }
+
+  Bookmark notPast(long end) {
+    return new Bookmark(
+        Math.min(next, end), Math.min(firstReleaseEnd, end), Math.min(avroNext, end));
   }
 
   long start(boolean readsAvro) {

@@ -5,6 +5,7 @@ import dev.hideseek.cluster.internal.Causes;
 import dev.hideseek.cluster.internal.Clients;
 import dev.hideseek.cluster.internal.Cluster;
 import dev.hideseek.cluster.internal.Connection;
+import dev.hideseek.cluster.internal.Partitions;
 import dev.hideseek.cluster.internal.TopicFacts;
 import dev.hideseek.schemas.ErrorCode;
 import dev.hideseek.schemas.Topics;
@@ -15,13 +16,16 @@ import dev.hideseek.schemas.internal.OtherForms;
 import dev.hideseek.schemas.internal.QueryDecoder;
 import dev.hideseek.schemas.internal.SchemaRegistry;
 import dev.hideseek.schemas.internal.Words;
+import dev.hideseek.tools.internal.Progress;
 import dev.hideseek.tools.internal.RangeReader;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -43,6 +47,9 @@ public final class Replay {
   public interface Warnings {
     void warn(String message);
   }
+
+  /** A commit takes round trips however little it holds, and a small heap polls few letters. */
+  private static final Duration COMMIT_INTERVAL = Duration.ofMillis(500);
 
   private final Connection connection;
   private final Topics topics;
@@ -67,39 +74,34 @@ public final class Replay {
     readsAvro = connection.registry() != null;
   }
 
-  /** Takes the dead letters that are there now, so one that comes straight back is not looped. */
-  public Counts run() {
-    try (Cluster cluster = new Cluster(connection)) {
-      TopicFacts deadLetters = cluster.topic(topics.deadLetters());
-      Producer<byte[], byte[]> producer =
-          connection
-              .clients()
-              .writer(cluster.topic(topics.queries()), 5, Map.of("transactional.id", group));
-      try (Consumer<byte[], ByteBuffer> member =
-          connection.clients().reader(Map.of("group.id", group))) {
-        // This fences any other replay and settles its transaction, so the offsets below are final.
-        producer.initTransactions();
-        member
-            .committed(Set.copyOf(deadLetters.all()))
-            .forEach(
-                (partition, offset) -> {
-                  if (offset != null && deadLetters.owns(offset)) {
-                    bookmarks.put(partition.partition(), Bookmark.of(offset));
-                  }
-                });
-        Map<TopicPartition, Long> starts = new HashMap<>(cluster.starts(deadLetters));
-        starts.replaceAll(
-            (partition, start) ->
-                Math.max(start, bookmark(partition.partition()).start(readsAvro)));
-        try (RangeReader reader =
-            new RangeReader(connection, starts, cluster.stableEnds(deadLetters))) {
-          replayAll(reader, deadLetters, producer, member.groupMetadata());
-        }
-      } catch (KafkaException e) {
-        throw explainFencing(e);
-      } finally {
-        producer.close(Clients.CLOSE_TIMEOUT);
+  /**
+   * Takes the dead letters that are there now, so one that comes straight back is not looped. It
+   * leaves out the partitions that have no leader.
+   */
+  public Counts run(TopicFacts deadLetters, Cluster cluster, Progress progress) {
+    TopicFacts queries = cluster.topic(topics.queries());
+    requireWritable(queries);
+    Producer<byte[], byte[]> producer =
+        connection.clients().writer(queries, 5, Map.of("transactional.id", group));
+    try (Consumer<byte[], ByteBuffer> member =
+        connection.clients().reader(Map.of("group.id", group))) {
+      // This fences any other replay and settles its transaction, so the offsets below are final.
+      producer.initTransactions();
+      Map<TopicPartition, Long> ends = RangeReader.ofLed(cluster, deadLetters, OffsetSpec.latest());
+      Map<TopicPartition, Long> starts =
+          new HashMap<>(RangeReader.ofLed(cluster, deadLetters, OffsetSpec.earliest()));
+      bookmarks.putAll(
+          new Bookmarks(connection, cluster, queries, deadLetters, warnings)
+              .read(group, starts, ends));
+      starts.replaceAll(
+          (partition, start) -> Math.max(start, bookmark(partition.partition()).start(readsAvro)));
+      try (RangeReader reader = new RangeReader(connection, starts, ends)) {
+        replayAll(reader, deadLetters, producer, member.groupMetadata(), progress);
       }
+    } catch (KafkaException e) {
+      throw explainFencing(e);
+    } finally {
+      producer.close(Clients.CLOSE_TIMEOUT);
     }
     if (mayBeAvro > 0) {
       warnings.warn(
@@ -115,21 +117,38 @@ public final class Replay {
       RangeReader reader,
       TopicFacts deadLetters,
       Producer<byte[], byte[]> producer,
-      ConsumerGroupMetadata membership) {
+      ConsumerGroupMetadata membership,
+      Progress progress) {
+    long total = reader.remaining();
     do {
-      List<ConsumerRecord<byte[], ByteBuffer>> letters =
-          reader.hasMore() ? reader.poll() : List.of();
-      if (!letters.isEmpty() || !reader.hasMore()) {
-        producer.beginTransaction();
-        letters.forEach(letter -> replay(letter, producer));
-        Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>(reader.positions());
-        offsets.replaceAll(
-            (partition, position) ->
-                bookmark(partition.partition()).movedTo(position, deadLetters, readsAvro));
-        producer.sendOffsetsToTransaction(offsets, membership);
-        producer.commitTransaction();
+      producer.beginTransaction();
+      long commitAt = System.nanoTime() + COMMIT_INTERVAL.toNanos();
+      while (reader.hasMore() && System.nanoTime() - commitAt < 0) {
+        reader.poll().forEach(letter -> replay(letter, producer));
       }
+      Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>(reader.positions());
+      offsets.replaceAll(
+          (partition, position) ->
+              bookmark(partition.partition()).movedTo(position, deadLetters, readsAvro));
+      producer.sendOffsetsToTransaction(offsets, membership);
+      producer.commitTransaction();
+      progress.update(total - reader.remaining(), total);
     } while (reader.hasMore());
+  }
+
+  /** A transaction that waited for such a partition would hold up the processor on all others. */
+  private static void requireWritable(TopicFacts queries) {
+    List<Integer> unavailable =
+        IntStream.range(0, queries.partitions())
+            .filter(p -> !queries.isAvailable(p))
+            .boxed()
+            .toList();
+    if (!unavailable.isEmpty()) {
+      throw new ClusterException(
+          Partitions.describe(queries.name(), unavailable)
+              + " cannot be written, for want of a leader or of in-sync replicas; replay when the brokers are back",
+          null);
+    }
   }
 
   private void replay(

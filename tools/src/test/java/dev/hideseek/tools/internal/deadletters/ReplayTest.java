@@ -4,22 +4,30 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.hideseek.cluster.internal.Cluster;
 import dev.hideseek.cluster.internal.Connection;
 import dev.hideseek.schemas.internal.EventHeaders;
 import dev.hideseek.testkit.KafkaProxy;
+import dev.hideseek.testkit.NetworkFault;
+import dev.hideseek.testkit.SharedBroker;
 import dev.hideseek.testkit.Wait;
 import dev.hideseek.tools.internal.ToolFixture;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.protocol.ApiKeys;
 import org.junit.jupiter.api.Test;
 
 class ReplayTest extends ToolFixture {
+  private static final String COUNT_WAYS = "{\"n\":5,\"k\":17,\"variant\":12851}";
+
   private final List<String> warnings = new ArrayList<>();
 
   @Test
@@ -103,31 +111,79 @@ class ReplayTest extends ToolFixture {
   }
 
   @Test
-  void whatTheFirstReleasesReplaySkippedIsSentOnceAndWhatItSentIsNot() throws IOException {
-    String countWays = "{\"n\":5,\"k\":17,\"variant\":12851}";
-    for (int offset = 0; offset < 6; offset += 2) {
-      plantDeadLetter(offset, "undeliverable", GOOD);
-      plantDeadLetter(offset + 1, "unknown-variant", countWays);
-    }
+  void whatTheFirstReleasesReplaySkippedIsSentOnceEvenIfTheOffsetsAreResetLater() {
+    plantThreeLettersOfEachKind();
     commit(replayGroup(), topics.deadLetters(), 4);
-    KafkaProxy proxy = proxy();
-    // With one letter to a transaction, this replay is cut off after the second, and another goes
-    // on.
-    AtomicInteger commits = new AtomicInteger();
-    proxy.beforeRequest(
-        KafkaProxy.api(ApiKeys.END_TXN).and(request -> commits.incrementAndGet() == 3),
-        () -> replayOver(connection(Wait.LIMIT)));
-    assertThatThrownBy(
-            () ->
-                replayOver(
-                    new Connection(
-                        Map.of("bootstrap.servers", proxy.address(), "max.poll.records", 1),
-                        Wait.LIMIT)))
-        .hasMessageContaining("took over");
+
+    replay();
+    assertThat(warnings).isEmpty();
+    commit(replayGroup(), topics.deadLetters(), 6);
+
     assertThat(replay().replayed()).isZero();
+    assertThat(warnings).singleElement().asString().contains("may have sent them");
     assertThat(pipeline.read(topics.queries()))
         .map(query -> new String(query.value(), UTF_8))
-        .containsExactlyInAnyOrder(countWays, countWays, GOOD, countWays);
+        .containsExactlyInAnyOrder(COUNT_WAYS, COUNT_WAYS, GOOD, COUNT_WAYS);
+  }
+
+  @Test
+  void aReplayThatWasCutOffAmongTheFirstReleasesLettersGoesOn() {
+    plantThreeLettersOfEachKind();
+    Uuid id = pipeline.describe(topics.deadLetters()).topicId();
+    commitMarked(2, "topicId=" + id + " firstReleaseEnd=4");
+
+    assertThat(replay().replayed()).isEqualTo(3);
+  }
+
+  @Test
+  void offsetsFromAnotherClusterAreUsedAndThoseOfADeletedTopicAreNot() {
+    plantThreeLettersOfEachKind();
+    String otherTopic = "topicId=" + Uuid.randomUuid() + " clusterId=";
+
+    commitMarked(4, otherTopic + "primary");
+    assertThat(replay().replayed()).isEqualTo(2);
+    commitMarked(9, otherTopic + "primary");
+    assertThat(replay().replayed()).isZero();
+    commitMarked(4, otherTopic + Wait.forAnswer(pipeline.admin().describeCluster().clusterId()));
+    assertThat(replay().replayed()).isEqualTo(6);
+
+    assertThat(String.join("\n", warnings))
+        .containsSubsequence("another cluster", "past its end", "an earlier topic");
+  }
+
+  @Test
+  void anOfflinePartitionOfLettersIsLeftOutAndOneOfQueriesIsNamed() throws IOException {
+    plantDeadLetter(0, "undeliverable", GOOD);
+    SharedBroker.absent().addOfflinePartition(pipeline, topics.deadLetters());
+    assertThat(replayOver(connection(Wait.LIMIT)).replayed()).isOne();
+
+    SharedBroker.absent().addOfflinePartition(pipeline, topics.queries());
+
+    assertThatThrownBy(() -> replayOver(connection(Wait.LIMIT)))
+        .hasMessageStartingWith("partition 2 of " + topics.queries() + " cannot be written");
+  }
+
+  @Test
+  void smallPollsShareATransaction() throws IOException {
+    pipeline.send(
+        Collections.nCopies(
+            1_000, new ProducerRecord<>(topics.deadLetters(), GOOD.getBytes(UTF_8))));
+    NetworkFault commits = proxy().delay(KafkaProxy.api(ApiKeys.END_TXN), Duration.ZERO);
+    Map<String, ?> oneAPoll = Map.of("bootstrap.servers", proxy().address(), "max.poll.records", 1);
+
+    assertThat(replayOver(new Connection(oneAPoll, Wait.LIMIT)).replayed()).isEqualTo(1_000);
+    assertThat(commits.hits()).isBetween(1, 100);
+  }
+
+  private void plantThreeLettersOfEachKind() {
+    for (int offset = 0; offset < 6; offset += 2) {
+      plantDeadLetter(offset, "undeliverable", GOOD);
+      plantDeadLetter(offset + 1, "unknown-variant", COUNT_WAYS);
+    }
+  }
+
+  private void commitMarked(long offset, String mark) {
+    commit(replayGroup(), topics.deadLetters(), new OffsetAndMetadata(offset, mark));
   }
 
   private String replayGroup() {
@@ -135,7 +191,10 @@ class ReplayTest extends ToolFixture {
   }
 
   private Replay.Counts replayOver(Connection connection) {
-    return new Replay(connection, topics, pipeline.group(), warnings::add).run();
+    try (Cluster cluster = new Cluster(connection)) {
+      return new Replay(connection, topics, pipeline.group(), warnings::add)
+          .run(cluster.topic(topics.deadLetters()), cluster, (done, total) -> {});
+    }
   }
 
   /** A commit returns before its markers are written, so this first reads past them. */

@@ -1,0 +1,6 @@
+package dev.hideseek.tools.internal;
+
+/** Hears how many offsets are passed, of how many. */
+public interface Progress {
+  void update(long done, long total);
+}
