@@ -10,10 +10,11 @@ RUN apt-get update \
     && useradd --uid 10001 --no-create-home hideseek
 COPY --from=build /source/cli/target/hideseek/hideseek /opt/hideseek
 # Probes come from outside the container, so the endpoints listen on all its addresses.
+# The heap follows the container's limit, and leaves room for the JVM's own memory.
 ENV PATH=/opt/hideseek/bin:$PATH \
     HIDESEEK_HTTP_PORT=8080 \
     HIDESEEK_HTTP_ADDRESS=0.0.0.0 \
-    JAVA_OPTS=-Xmx512m
+    JAVA_OPTS=-XX:MaxRAMPercentage=60
 USER 10001
 EXPOSE 8080
 ENTRYPOINT ["hideseek"]

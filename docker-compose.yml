@@ -47,6 +47,7 @@ services:
       interval: 5s
       timeout: 3s
       retries: 12
+    mem_limit: 768m
     stop_grace_period: 15s
     restart: on-failure
 

@@ -18,6 +18,23 @@ tests:
             exp_annotations:
               summary: No processor answers Prometheus. Read the last line of its log.
 
+  - name: one of two pipelines vanishes from service discovery, and is forgotten after a day
+    interval: 1m
+    input_series:
+      - series: up{job="hideseek-eu", instance="a"}
+        values: 1x1500
+      - series: up{job="hideseek-us", instance="b"}
+        values: 1x5 stale
+    alert_rule_test:
+      - {eval_time: 7m, alertname: HideseekDown}
+      - eval_time: 9m
+        alertname: HideseekDown
+        exp_alerts:
+          - exp_labels: {job: hideseek-us, severity: critical}
+            exp_annotations:
+              summary: No processor answers Prometheus. Read the last line of its log.
+      - {eval_time: 25h, alertname: HideseekDown}
+
   - name: no target at all
     interval: 1m
     alert_rule_test:

@@ -1,10 +1,14 @@
-# Alert rules for `hideseek serve --http-port`; docs/operations.md explains them.
+# Alert rules for `hideseek serve --http-port`; docs/deploying.md explains them.
 # Scrape each pipeline as one job whose name starts with "hideseek".
 groups:
   - name: hideseek
     rules:
+      # A job that leaves service discovery has no `up` at all, so each is remembered for a day.
       - alert: HideseekDown
-        expr: max by (job) (up{job=~"hideseek.*"}) == 0 or absent(up{job=~"hideseek.*"})
+        expr: >
+          max by (job) (max_over_time(up{job=~"hideseek.*"}[1d]))
+          unless max by (job) (up{job=~"hideseek.*"}) == 1
+          or absent_over_time(up{job=~"hideseek.*"}[1d])
         for: 2m
         labels: {severity: critical}
         annotations:
