@@ -64,7 +64,6 @@
     <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
-      <version>1.18.0</version>
     </dependency>
     <dependency>
       <groupId>commons-io</groupId>

@@ -320,11 +320,16 @@ public final class Cluster implements AutoCloseable {
     try {
       return answer.get(connection.timeout().toMillis(), MILLISECONDS);
     } catch (ExecutionException e) {
-      throw connection.explain(e);
+      throw explain(e);
     } catch (TimeoutException e) {
-      throw connection.explain(new org.apache.kafka.common.errors.TimeoutException(e));
+      throw explain(new org.apache.kafka.common.errors.TimeoutException(e));
     } catch (InterruptedException e) {
       throw new InterruptException(e);
     }
+  }
+
+  private KafkaException explain(Throwable error) {
+    return AdvertisedAddresses.explain(error, admin, connection)
+        .orElseGet(() -> connection.explain(error));
   }
 }

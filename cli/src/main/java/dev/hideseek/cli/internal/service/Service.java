@@ -1,7 +1,5 @@
 package dev.hideseek.cli.internal.service;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.hideseek.cli.internal.process.Lifetime;
 import dev.hideseek.consumer.Counts;
 import dev.hideseek.consumer.Processor;
@@ -10,6 +8,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -18,14 +17,13 @@ public final class Service {
   private static final Duration PULSE = Duration.ofSeconds(1);
 
   private final PeriodicSummary summary = new PeriodicSummary();
-  private final @Nullable Metrics metrics;
-  private volatile @Nullable Processor processor;
+  private final CompletableFuture<Processor> processor = new CompletableFuture<>();
 
   /** The endpoints come up first, so that probes get an answer while Kafka is still awaited. */
   public Service(@Nullable InetSocketAddress http) throws IOException {
-    metrics = http == null ? null : new Metrics(() -> processor);
     if (http != null) {
-      Lifetime.own(new Endpoints(http, requireNonNull(metrics)::scrape, () -> processor));
+      Metrics metrics = Lifetime.own(new Metrics(processor));
+      Lifetime.own(new Endpoints(http, metrics::scrape, () -> processor.getNow(null)));
     }
   }
 
@@ -38,9 +36,8 @@ public final class Service {
   public Counts runUntil(Processor.Builder settings, Duration pulse, Predicate<Processor> done)
       throws InterruptedException {
     keepSnappyQuiet();
-    Processor running =
-        Lifetime.own((metrics == null ? settings : settings.onCommit(metrics::record)).start());
-    processor = running;
+    Processor running = Lifetime.own(settings.start());
+    processor.complete(running);
     while (!done.test(running) && !running.await(pulse)) {
       summary.logIfDue(running);
     }

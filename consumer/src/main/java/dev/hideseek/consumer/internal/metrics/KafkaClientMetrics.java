@@ -1,8 +1,9 @@
-package dev.hideseek.cli.internal.service;
+package dev.hideseek.consumer.internal.metrics;
 
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
@@ -13,16 +14,13 @@ import org.apache.kafka.common.MetricName;
  * A chosen few of the Kafka clients' metrics, over all threads. Micrometer's own binder would label
  * some by reply topic, which is user input, and its names break Prometheus's rules.
  */
-record KafkaClientMetrics(MeterRegistry registry, Supplier<Map<MetricName, Double>> snapshot) {
+public record KafkaClientMetrics(
+    MeterRegistry registry, Tags tags, Supplier<Map<MetricName, Double>> snapshot) {
   private static final String FETCH = "consumer-fetch-manager-metrics";
   private static final String GROUP = "consumer-coordinator-metrics";
   private static final String SEND = "producer-metrics";
 
-  static void register(MeterRegistry registry, Supplier<Map<MetricName, Double>> snapshot) {
-    new KafkaClientMetrics(registry, snapshot).register();
-  }
-
-  private void register() {
+  public void register() {
     total("consumer.fetched.bytes", FETCH, "bytes-consumed-total");
     total("consumer.fetched.records", FETCH, "records-consumed-total");
     total("consumer.rebalances", GROUP, "rebalance-total");
@@ -59,15 +57,18 @@ record KafkaClientMetrics(MeterRegistry registry, Supplier<Map<MetricName, Doubl
   }
 
   private void total(String name, String group, String metric) {
-    FunctionCounter.builder("kafka." + name, registry, unused -> values(group, metric).sum())
+    FunctionCounter.builder(
+            "hideseek.kafka." + name, registry, unused -> values(group, metric).sum())
         .description("The Kafka clients' " + metric)
+        .tags(tags)
         .register(registry);
   }
 
   private void gauge(
       String name, String group, String metric, ToDoubleFunction<DoubleStream> combine) {
-    Gauge.builder("kafka." + name, () -> combine.applyAsDouble(values(group, metric)))
+    Gauge.builder("hideseek.kafka." + name, () -> combine.applyAsDouble(values(group, metric)))
         .description("The Kafka clients' " + metric)
+        .tags(tags)
         .register(registry);
   }
 
