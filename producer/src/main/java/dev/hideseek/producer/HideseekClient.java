@@ -16,6 +16,7 @@ import dev.hideseek.schemas.WayCount;
 import dev.hideseek.schemas.internal.Framing;
 import dev.hideseek.schemas.internal.OutcomeReader;
 import dev.hideseek.schemas.internal.RegistryException;
+import dev.hideseek.schemas.internal.TopicNames;
 import dev.hideseek.schemas.internal.Variants;
 import java.time.Duration;
 import java.util.List;
@@ -248,9 +249,11 @@ public final class HideseekClient implements AutoCloseable {
      * Asks for replies on this topic, and reads only that. Without one, the client reads the
      * results of all clients to find its own. The topic must exist, and match the processor's
      * {@code --reply-topics}. Give each client its own.
+     *
+     * @throws IllegalArgumentException if Kafka would refuse the name
      */
     public Builder replyTopic(String replyTopic) {
-      this.replyTopic = replyTopic;
+      this.replyTopic = TopicNames.checked(replyTopic);
       return this;
     }
 

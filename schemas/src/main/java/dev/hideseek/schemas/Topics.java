@@ -1,6 +1,6 @@
 package dev.hideseek.schemas;
 
-import dev.hideseek.schemas.internal.Text;
+import dev.hideseek.schemas.internal.TopicNames;
 import java.util.Collections;
 import java.util.List;
 
@@ -16,16 +16,11 @@ public record Topics(String queries, String results, String deadLetters) {
    * @throws IllegalArgumentException if Kafka would refuse a name, or two are equal
    */
   public Topics {
-    queries = queries.strip();
-    results = results.strip();
-    deadLetters = deadLetters.strip();
+    queries = TopicNames.checked(queries);
+    results = TopicNames.checked(results);
+    deadLetters = TopicNames.checked(deadLetters);
     List<String> names = List.of(queries, results, deadLetters);
     for (String name : names) {
-      if (!name.matches("(?!\\.\\.?$)[a-zA-Z0-9._-]{1,249}")) {
-        throw new IllegalArgumentException(
-            Text.quote(name)
-                + " is not a topic name; use 1 to 249 of a-z, A-Z, 0-9, '.', '_' and '-'");
-      }
       if (Collections.frequency(names, name) > 1) {
         throw new IllegalArgumentException(
             "the queries, results and dead-letter topics must differ, but "

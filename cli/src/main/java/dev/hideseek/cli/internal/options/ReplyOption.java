@@ -2,8 +2,11 @@ package dev.hideseek.cli.internal.options;
 
 import dev.hideseek.cluster.internal.diagnosis.Diagnosis;
 import dev.hideseek.producer.HideseekClient;
+import dev.hideseek.schemas.internal.TopicNames;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
 
 /** Where a command that waits reads its answers. */
 public final class ReplyOption {
@@ -11,19 +14,29 @@ public final class ReplyOption {
       names = "--reply-to",
       paramLabel = "TOPIC",
       order = 4,
+      converter = TopicName.class,
       description =
           "Ask for replies on this topic, and read only that. It must match --reply-topics of serve. Default: read the results topic.")
   private @Nullable String topic;
 
   public HideseekClient connect(HideseekClient.Builder client) {
-    return (topic == null ? client : client.replyTopic(topic.strip())).connect();
+    return (topic == null ? client : client.replyTopic(topic)).connect();
   }
 
   public String whyNoAnswer(KafkaOptions kafka) {
-    return (topic == null
-            ? ""
-            : "Check that `serve --reply-topics` matches " + topic.strip() + ". ")
+    return (topic == null ? "" : "Check that `serve --reply-topics` matches " + topic + ". ")
         + Diagnosis.whyNoAnswer(kafka.connection(), kafka.topics())
         + ". What was sent stays in Kafka";
+  }
+
+  static final class TopicName implements ITypeConverter<String> {
+    @Override
+    public String convert(String text) {
+      try {
+        return TopicNames.checked(text);
+      } catch (IllegalArgumentException e) {
+        throw new TypeConversionException(e.getMessage());
+      }
+    }
   }
 }

@@ -53,22 +53,27 @@ public final class HtmlReport {
 
   private static List<Figure> speed(LoadReport report) {
     LoadReport.Latency latency = report.latencyMillis();
-    List<Figure> figures =
-        new ArrayList<>(
-            List.of(
-                new Figure(
-                    report.stages().isEmpty() ? "target rate" : "mean target rate",
-                    Comparison.rate(report.targetThroughput()),
-                    false),
-                new Figure(
-                    "answers a second",
-                    Words.count(report.throughput()),
-                    report.missed().contains(LoadReport.THROUGHPUT)),
-                new Figure("p50", Table.latency(latency.p50()), false),
-                new Figure(
-                    "p99", Table.latency(latency.p99()), report.missed().contains(LoadReport.P99)),
-                new Figure("p99.9", Table.latency(latency.p999()), false),
-                new Figure("max", Table.latency(latency.max()), false)));
+    return List.of(
+        new Figure(
+            report.stages().isEmpty() ? "target rate" : "mean target rate",
+            Comparison.rate(report.targetThroughput()),
+            false),
+        new Figure(
+            "answers a second",
+            Words.count(report.throughput()),
+            report.missed().contains(LoadReport.THROUGHPUT)),
+        new Figure("p50", Table.latency(latency.p50()), false),
+        new Figure("p99", Table.latency(latency.p99()), report.missed().contains(LoadReport.P99)),
+        new Figure("p99.9", Table.latency(latency.p999()), false),
+        new Figure("max", Table.latency(latency.max()), false));
+  }
+
+  /** Returns the counts, and the slowest recovery if the run had a peak. */
+  private static List<Figure> counts(LoadReport report) {
+    List<Figure> figures = new ArrayList<>();
+    for (Count count : Count.allOf(report)) {
+      figures.add(new Figure(count.name(), Words.count(count.value()), count.isFault()));
+    }
     report.recoveries().stream()
         .max(
             Comparator.comparing(
@@ -82,12 +87,6 @@ public final class HtmlReport {
                     report.missed().contains(LoadReport.RECOVERY)))
         .ifPresent(figures::add);
     return figures;
-  }
-
-  private static List<Figure> counts(LoadReport report) {
-    return Count.allOf(report).stream()
-        .map(count -> new Figure(count.name(), Words.count(count.value()), count.isFault()))
-        .toList();
   }
 
   private static List<Chart> charts(LoadReport report, @Nullable Baseline baseline) {
