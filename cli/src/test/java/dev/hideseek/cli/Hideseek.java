@@ -45,6 +45,19 @@ final class Hideseek {
     return new Hideseek(args).inThisJvm("");
   }
 
+  /** Makes a key and a self-signed certificate for 127.0.0.1. */
+  static void makeKeyStore(Path file, String password) throws Exception {
+    new Hideseek(
+            List.of("-genkeypair -keyalg EC -dname CN=localhost -ext san=ip:127.0.0.1".split(" ")),
+            "-keystore",
+            file,
+            "-storepass",
+            password)
+        .through(Path.of(System.getProperty("java.home"), "bin", "keytool"))
+        .withInput("")
+        .expect(0);
+  }
+
   Hideseek env(String name, Object value) {
     builder.environment().put(name, value.toString());
     return this;

@@ -67,21 +67,7 @@ class SecuredClusterIT {
   @BeforeAll
   static void startBroker() throws Exception {
     Path keys = folder.resolve("keys.p12");
-    new Hideseek(
-            "-genkeypair",
-            "-keyalg",
-            "EC",
-            "-dname",
-            "CN=localhost",
-            "-ext",
-            "san=ip:127.0.0.1",
-            "-keystore",
-            keys,
-            "-storepass",
-            PASSWORD)
-        .through(Path.of(System.getProperty("java.home"), "bin", "keytool"))
-        .withInput("")
-        .expect(0);
+    Hideseek.makeKeyStore(keys, PASSWORD);
     openPort = KafkaNode.freePort();
     securePort = KafkaNode.freePort();
     Properties settings =

@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.hideseek.schemas.internal.EventHeaders;
 import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.apache.kafka.connect.data.Schema;
@@ -16,6 +18,27 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SerdesTest {
+  @Test
+  void aReplyTopicIsReadWholeWithItsWays() {
+    ReplyDeserializer replies = new ReplyDeserializer();
+    Result result = new Result(null, 5, 17, "count-ways", 4, null, null, null);
+    Rejection rejection = new Rejection("q", "empty", "why", null);
+    assertThat(
+            replies.deserialize(
+                "t", new WayCountSerde().serializer().serialize("t", new WayCount(result, 2))))
+        .isEqualTo(new Reply(result, 2));
+    assertThat(replies.deserialize("t", new OutcomeSerializer().serialize("t", rejection)))
+        .isEqualTo(new Reply(rejection, null));
+  }
+
+  @Test
+  void aDeadLetterSaysWhyAndWhere() {
+    ConsumerRecord<String, String> record = new ConsumerRecord<>("queries", 2, 13, "key", "bad");
+    EventHeaders.ofError(record, ErrorCode.MALFORMED, "why").forEach(record.headers()::add);
+    assertThat(DeadLetter.of(record))
+        .isEqualTo(new DeadLetter("malformed", "why", "queries", 2, 13, -1));
+  }
+
   @Test
   void readersIgnoreWhatLaterReleasesMayAdd() {
     String later =

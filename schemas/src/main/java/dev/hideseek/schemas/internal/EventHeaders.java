@@ -2,10 +2,12 @@ package dev.hideseek.schemas.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.hideseek.schemas.ErrorCode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeader;
@@ -55,6 +57,16 @@ public final class EventHeaders {
         || name.startsWith("ce_")
         || name.startsWith(APICURIO_VALUE)
         || name.startsWith(ERROR);
+  }
+
+  /** Returns the headers that say why this record got no result. */
+  public static List<Header> ofError(ConsumerRecord<?, ?> record, ErrorCode code, String message) {
+    return List.of(
+        of(ERROR_CODE, code.label()),
+        of(ERROR_MESSAGE, message),
+        of(ERROR_TOPIC, record.topic()),
+        of(ERROR_PARTITION, record.partition()),
+        of(ERROR_OFFSET, record.offset()));
   }
 
   public static List<Header> withoutErrors(Headers headers) {

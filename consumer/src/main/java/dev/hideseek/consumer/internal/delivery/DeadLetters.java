@@ -3,7 +3,6 @@ package dev.hideseek.consumer.internal.delivery;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.hideseek.consumer.ProcessorException;
-import dev.hideseek.schemas.internal.DeadLetter;
 import dev.hideseek.schemas.internal.Decoded;
 import dev.hideseek.schemas.internal.EventHeaders;
 import java.nio.ByteBuffer;
@@ -38,7 +37,7 @@ public final class DeadLetters {
     byte[] value = record.value() == null ? null : Utils.toArray(record.value());
     List<Header> own = new ArrayList<>(EventHeaders.withoutErrors(record.headers()));
     List<Header> errors =
-        new ArrayList<>(DeadLetter.headers(record, fault.code(), fault.message()));
+        new ArrayList<>(EventHeaders.ofError(record, fault.code(), fault.message()));
     int needed = withFraming(RecordSizes.asBatch(key, value, concat(own, errors)));
 
     if (needed > limit) {

@@ -9,7 +9,6 @@ import dev.hideseek.consumer.internal.monitor.RareWarning;
 import dev.hideseek.schemas.ErrorCode;
 import dev.hideseek.schemas.Source;
 import dev.hideseek.schemas.Topics;
-import dev.hideseek.schemas.internal.DeadLetter;
 import dev.hideseek.schemas.internal.Decoded;
 import dev.hideseek.schemas.internal.EventHeaders;
 import dev.hideseek.schemas.internal.EventWriter;
@@ -165,7 +164,7 @@ public final class Router {
       Source source =
           new Source(query.topic(), query.partition(), query.offset(), query.timestamp());
       List<Header> headers = EventHeaders.forResult(query.headers().toArray());
-      headers.addAll(DeadLetter.headers(query, fault.code(), fault.message()));
+      headers.addAll(EventHeaders.ofError(query, fault.code(), fault.message()));
       sendReply(query, EventWriter.toBytes(fault.toRejection(source)), headers, to, transaction);
     }
   }

@@ -1,8 +1,8 @@
 package dev.hideseek.tools.internal.audit;
 
+import dev.hideseek.schemas.DeadLetter;
 import dev.hideseek.schemas.Source;
 import dev.hideseek.schemas.Topics;
-import dev.hideseek.schemas.internal.DeadLetter;
 import dev.hideseek.schemas.internal.JsonErrors;
 import dev.hideseek.schemas.internal.OutcomeReader;
 import dev.hideseek.schemas.internal.QueryDecoder;

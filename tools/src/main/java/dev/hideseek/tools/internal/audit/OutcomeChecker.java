@@ -1,12 +1,12 @@
 package dev.hideseek.tools.internal.audit;
 
+import dev.hideseek.schemas.DeadLetter;
 import dev.hideseek.schemas.ErrorCode;
 import dev.hideseek.schemas.PathFormat;
 import dev.hideseek.schemas.Query;
 import dev.hideseek.schemas.Result;
 import dev.hideseek.schemas.Source;
 import dev.hideseek.schemas.Variant;
-import dev.hideseek.schemas.internal.DeadLetter;
 import dev.hideseek.schemas.internal.Decoded;
 import dev.hideseek.schemas.internal.EventHeaders;
 import dev.hideseek.schemas.internal.QueryDecoder;

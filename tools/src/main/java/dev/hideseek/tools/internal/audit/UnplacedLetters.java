@@ -1,7 +1,7 @@
 package dev.hideseek.tools.internal.audit;
 
+import dev.hideseek.schemas.DeadLetter;
 import dev.hideseek.schemas.ErrorCode;
-import dev.hideseek.schemas.internal.DeadLetter;
 import java.util.HashMap;
 import java.util.Map;
 

@@ -3,8 +3,8 @@ package dev.hideseek.tools.internal.load;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.hideseek.schemas.DeadLetter;
 import dev.hideseek.schemas.Source;
-import dev.hideseek.schemas.internal.DeadLetter;
 import dev.hideseek.schemas.internal.JsonErrors;
 import dev.hideseek.schemas.internal.OutcomeReader;
 import dev.hideseek.schemas.internal.ResultEvent;

@@ -1,20 +1,21 @@
-package dev.hideseek.schemas.internal;
+package dev.hideseek.schemas;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.hideseek.schemas.ErrorCode;
-import java.util.List;
+import dev.hideseek.schemas.internal.EventHeaders;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
 
 /**
  * What the error headers of a dead letter say. A header that is missing reads as empty, or as -1.
  *
- * @param originalBytes -1 unless the dead letter was cut
+ * @param code an {@link ErrorCode#label()}; text, because later releases may add codes
+ * @param topic with the partition and the offset, the place of the record that got no result
+ * @param originalBytes that record's size if the dead letter was cut, else -1
  */
 public record DeadLetter(
     String code, String message, String topic, int partition, long offset, long originalBytes) {
+  /** Reads a record of the dead-letter topic, whose key and value are the rejected record's own. */
   public static DeadLetter of(ConsumerRecord<?, ?> record) {
     Headers headers = record.headers();
     return new DeadLetter(
@@ -26,16 +27,7 @@ public record DeadLetter(
         number(headers, EventHeaders.ERROR_TRUNCATED));
   }
 
-  /** Returns the headers that say why this record got no result. */
-  public static List<Header> headers(ConsumerRecord<?, ?> record, ErrorCode code, String message) {
-    return List.of(
-        EventHeaders.of(EventHeaders.ERROR_CODE, code.label()),
-        EventHeaders.of(EventHeaders.ERROR_MESSAGE, message),
-        EventHeaders.of(EventHeaders.ERROR_TOPIC, record.topic()),
-        EventHeaders.of(EventHeaders.ERROR_PARTITION, record.partition()),
-        EventHeaders.of(EventHeaders.ERROR_OFFSET, record.offset()));
-  }
-
+  /** Tells whether it was cut down to fit its topic. */
   public boolean isCut() {
     return originalBytes >= 0;
   }
