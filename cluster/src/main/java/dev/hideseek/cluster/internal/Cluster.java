@@ -34,7 +34,6 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
-import org.apache.kafka.common.TopicCollection;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.acl.AclOperation;
@@ -89,14 +88,10 @@ public final class Cluster implements AutoCloseable {
     return describe(names, /* skipDenied= */ true);
   }
 
-  /**
-   * Starts to ask whether the topic still exists, by its id. The answer fails if it does not. A
-   * broker with no topic ids cannot tell.
-   */
-  public KafkaFuture<?> confirm(TopicFacts topic) {
-    return topic.id().equals(Uuid.ZERO_UUID)
-        ? KafkaFuture.completedFuture(topic)
-        : admin.describeTopics(TopicCollection.ofTopicIds(List.of(topic.id()))).allTopicIds();
+  /** Starts to ask which id the topic has now. The answer fails if the topic is missing. */
+  public KafkaFuture<Uuid> idOf(String topic) {
+    return requireNonNull(admin.describeTopics(List.of(topic)).topicNameValues().get(topic))
+        .thenApply(TopicDescription::topicId);
   }
 
   /** Returns the settings of a topic or a broker, unless the cluster hides them. */

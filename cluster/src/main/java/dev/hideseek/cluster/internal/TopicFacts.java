@@ -81,9 +81,14 @@ public record TopicFacts(
     return !leaderless.contains(partition) && !underMinIsr.contains(partition);
   }
 
+  /** Tells whether a topic of the same name and this id is another one. */
+  public boolean differsFrom(Uuid otherId) {
+    return mark().namesAnotherTopicThan(new OffsetMark(otherId.toString(), null));
+  }
+
   /** Tells whether this is another topic than the earlier one of its name. */
   public boolean replaces(TopicFacts earlier) {
-    return mark().namesAnotherTopicThan(earlier.mark());
+    return differsFrom(earlier.id);
   }
 
   /** Returns the offset for a commit, marked with the ids of the topic and the cluster. */

@@ -1,14 +1,12 @@
 package dev.hideseek.consumer.internal.loop;
 
-import dev.hideseek.cluster.ClusterException;
-import dev.hideseek.cluster.internal.Causes;
 import dev.hideseek.cluster.internal.Cluster;
 import dev.hideseek.cluster.internal.TopicCache;
 import dev.hideseek.cluster.internal.TopicFacts;
 import java.util.function.BooleanSupplier;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
-import org.apache.kafka.common.errors.UnknownTopicIdException;
+import org.apache.kafka.common.Uuid;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -17,7 +15,7 @@ import org.slf4j.LoggerFactory;
  * the address comes to stand for another cluster, the consumer reads on at its old positions.
  *
  * <p>A fetch names its topic by id, so only fresh metadata can lead the consumer to a new one.
- * After each update this asks Kafka, in the background, whether the old id still exists. Nothing is
+ * After each update this asks Kafka, in the background, which id the topic has now. Nothing is
  * committed before the answer.
  */
 final class QueriesTopic {
@@ -27,13 +25,14 @@ final class QueriesTopic {
   private final TopicCache cache;
   private final BooleanSupplier takeMetadataUpdate;
   private TopicFacts facts;
-  private KafkaFuture<?> answer = KafkaFuture.completedFuture(null);
+  private KafkaFuture<Uuid> answer;
 
   QueriesTopic(String name, Cluster cluster, TopicCache cache, BooleanSupplier takeMetadataUpdate) {
     this.cluster = cluster;
     this.cache = cache;
     this.takeMetadataUpdate = takeMetadataUpdate;
     facts = cache.require(name);
+    answer = KafkaFuture.completedFuture(facts.id());
   }
 
   TopicFacts facts() {
@@ -66,7 +65,7 @@ final class QueriesTopic {
           now.name());
     }
     facts = now;
-    answer = cluster.confirm(now);
+    answer = cluster.idOf(now.name());
   }
 
   /** Fails if Kafka has answered that the topic is gone. It never waits. */
@@ -74,7 +73,7 @@ final class QueriesTopic {
     if (answer.isDone()) {
       await();
       if (takeMetadataUpdate.getAsBoolean()) {
-        answer = cluster.confirm(facts);
+        answer = cluster.idOf(facts.name());
       }
     }
   }
@@ -87,14 +86,12 @@ final class QueriesTopic {
   }
 
   private void await() {
-    try {
-      cluster.await(answer);
-    } catch (ClusterException e) {
-      throw Causes.include(e, UnknownTopicIdException.class) ? replaced() : e;
+    if (facts.differsFrom(cluster.await(answer))) {
+      throw replaced();
     }
   }
 
   private KafkaException replaced() {
-    return new KafkaException(facts.name() + " is gone, or is a new topic");
+    return new KafkaException(facts.name() + " is a new topic");
   }
 }

@@ -107,15 +107,12 @@ final class Worker implements Input.Listener, AutoCloseable {
 
   private void answer(ConsumerRecords<byte[], ByteBuffer> records) {
     Router.Destinations destinations = router.destinations(records);
-    input
-        .nextOffsets(records)
-        .forEach(
-            (partition, end) -> {
-              if (shared.isRunning()
-                  && answerAll(partition, records.records(partition), destinations)) {
-                transaction().advance(partition, end);
-              }
-            });
+    for (var end : input.nextOffsets(records).entrySet()) {
+      TopicPartition partition = end.getKey();
+      if (shared.isRunning() && answerAll(partition, records.records(partition), destinations)) {
+        transaction().advance(partition, end.getValue());
+      }
+    }
   }
 
   /** Returns false if it left some of the records for a later poll. */
