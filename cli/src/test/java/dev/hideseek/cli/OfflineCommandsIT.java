@@ -69,19 +69,31 @@ class OfflineCommandsIT {
   @ParameterizedTest
   @CsvSource({"384m, 32", "1536m, 128", "16g, 256"})
   void theYoungGenerationFitsTheMachine(String memory, long mebibytes) throws Exception {
-    Path java = Files.createDirectory(folder.resolve("bin")).resolve("java");
-    Files.writeString(
-        java,
-        "#!/bin/sh\nexec '%s/bin/java' -XX:MaxRAM=%s -XX:MinRAMPercentage=25 \"$@\"\n"
-            .formatted(System.getProperty("java.home"), memory));
-    assertThat(java.toFile().setExecutable(true)).isTrue();
     Hideseek.Ended ended =
         new Hideseek("--version")
-            .env("JAVA_HOME", folder)
-            .env("JAVA_OPTS", "-XX:+PrintFlagsFinal")
+            .env("JAVA_OPTS", "-XX:+PrintFlagsFinal -XX:MinRAMPercentage=25 -XX:MaxRAM=" + memory)
             .withInput("");
     assertThat(ended.err()).isEmpty();
     assertThat(ended.out()).containsPattern(" MaxNewSize += " + (mebibytes << 20) + " ");
+  }
+
+  /** The shell makes the bytes, as this JVM's own locale may not be able to. */
+  @Test
+  void argumentsAreUtf8UnderALocaleThatIsNotInstalledAndOtherBytesAreRefused() throws Exception {
+    String script =
+        """
+        cd "$1"; name=$(printf '\\354\\247\\210.csv')
+        echo 5 17 > "$name"; "$0" solve "$name"; rm "$name"
+        "$0" solve "$(printf '\\301\\372.csv')"
+        """;
+    Hideseek.Ended ended =
+        new Hideseek()
+            .through("sh", "-c", script, Hideseek.SCRIPT, folder)
+            .env("LC_ALL", "xx_XX.UTF-8")
+            .withInput("")
+            .expect(2);
+    assertThat(ended.out()).isEqualTo("4\n5 4 8 16 17\n");
+    assertThat(ended.err()).contains("is not valid UTF-8");
   }
 
   @Test

@@ -225,7 +225,7 @@ public final class LoadCommand extends BaseCommand {
 
   private Connection startLocal() throws Exception {
     if (isGiven("--bootstrap-server")) {
-      Terminal.note("hideseek: warning: --local ignores --bootstrap-server");
+      Terminal.warn("--local ignores --bootstrap-server");
     }
     LocalPipeline pipeline =
         new LocalPipeline(kafka.topics(), 4, kafka.timeout(), processor -> processor.threads(1));

@@ -86,8 +86,7 @@ final class CsvPrinter extends Printer {
       if (column.isOnlyFor(variant)) {
         leftOut.remove(column);
         warnings.accept(
-            "hideseek: warning: the column %s of %s is left out; --columns can add it"
-                .formatted(column, variant));
+            "the column %s of %s is left out; --columns can add it".formatted(column, variant));
         return;
       }
     }

@@ -13,7 +13,7 @@ public record Output(OutputFormat format, List<Column> columns) {
     OutputStream out = StandardOutput.open();
     return switch (format) {
       case JSON -> new JsonPrinter(out);
-      case CSV -> new CsvPrinter(out, columns, Terminal::note);
+      case CSV -> new CsvPrinter(out, columns, Terminal::warn);
       case TEXT -> new TextPrinter(out);
     };
   }

@@ -43,7 +43,7 @@ public interface QueryInput extends Entries, Closeable {
 
       @Override
       public void report(long line, String message) {
-        Terminal.note("hideseek: " + message);
+        Terminal.error(message);
       }
     };
   }
