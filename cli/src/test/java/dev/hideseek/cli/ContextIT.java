@@ -1,5 +1,6 @@
 package dev.hideseek.cli;
 
+import dev.hideseek.testkit.NewTopics;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -32,6 +33,7 @@ class ContextIT extends CommandFixture {
   }
 
   @Test
+  @NewTopics
   void deadLettersAreListedByCodeUpToACountWithTheirTime() throws Exception {
     pipeline.send(Stream.of("bad", "{}", "{}", "{}").map(v -> pipeline.query("key", v)).toList());
     drain();

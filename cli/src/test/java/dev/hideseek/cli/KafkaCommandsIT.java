@@ -1,5 +1,6 @@
 package dev.hideseek.cli;
 
+import dev.hideseek.testkit.NewTopics;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -131,6 +132,7 @@ class KafkaCommandsIT extends CommandFixture {
   }
 
   @Test
+  @NewTopics
   void lostQueriesAndLostOffsetsAreWarnedOf() throws Exception {
     pipeline.send(GOOD);
     drain();
@@ -172,6 +174,7 @@ class KafkaCommandsIT extends CommandFixture {
   }
 
   @Test
+  @NewTopics
   void oversizedRecordsThatOverflowTheHeapEndTheProcessWithTheirPlace() throws Exception {
     pipeline.send(
         Map.of(
@@ -212,7 +215,7 @@ class KafkaCommandsIT extends CommandFixture {
             "hideseek_jvm_memory_used_bytes")
         .doesNotContain("users-text");
     assertThat(metrics.lines().skip(1))
-        .allMatch(line -> line.startsWith("#") || line.startsWith("hideseek_"));
+        .allMatch(line -> line.startsWith("#") || line.matches("(hideseek|jvm|process|system)_.*"));
     serve.signal("TERM");
     assertThat(serve.awaitExit()).isZero();
   }

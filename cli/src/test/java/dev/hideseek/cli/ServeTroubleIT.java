@@ -1,5 +1,6 @@
 package dev.hideseek.cli;
 
+import dev.hideseek.testkit.NewTopics;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -55,6 +56,7 @@ class ServeTroubleIT extends CommandFixture {
   }
 
   @Test
+  @NewTopics
   void probesAreAnsweredBesideHalfSentRequests() throws Exception {
     int port = KafkaNode.freePort();
     ChildProcess serve =

@@ -77,7 +77,7 @@ abstract class GuaranteesSuite extends ProcessorFixture {
     start();
     pipeline.awaitDrained();
     List<Integer> path = List.of(7, 8, 16, 17);
-    IntFunction<Source> at = offset -> new Source(topics.queries(), 1, offset, 1_000);
+    IntFunction<Source> at = place -> new Source(topics.queries(), 1, Pipeline.FIRST_OFFSET + place, 1_000);
     assertThat(pipeline.results())
         .containsExactly(
             new Result(null, 7, 17, "free-teleport", 2, path, null, at.apply(0)),
@@ -189,7 +189,7 @@ abstract class GuaranteesSuite extends ProcessorFixture {
             EventHeaders.of("hideseek.error.code", "malformed"),
             EventHeaders.of("hideseek.error.topic", topics.queries()),
             EventHeaders.of("hideseek.error.partition", 1),
-            EventHeaders.of("hideseek.error.offset", 1));
+            EventHeaders.of("hideseek.error.offset", Pipeline.FIRST_OFFSET + 1));
   }
 
   @Test

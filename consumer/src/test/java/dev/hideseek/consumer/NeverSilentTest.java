@@ -1,5 +1,6 @@
 package dev.hideseek.consumer;
 
+import dev.hideseek.testkit.NewTopics;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -71,6 +72,7 @@ class NeverSilentTest extends ProcessorFixture {
   }
 
   @Test
+  @NewTopics
   void neverSilentAboutACompactedQueriesTopicOrLostQueries() {
     try (Processor first = start()) {
       Wait.until("offsets", () -> first.counts().commits() > 0);
@@ -98,6 +100,7 @@ class NeverSilentTest extends ProcessorFixture {
   }
 
   @Test
+  @NewTopics
   void neverSilentAboutASkippedReply() {
     Processor processor = start(builder(Map.of()).replyTopics(Pattern.compile("allowed")));
     ProducerRecord<byte[], byte[]> query = pipeline.query("key", GOOD);

@@ -8,6 +8,10 @@ import org.testcontainers.kafka.KafkaContainer;
 class OfficialImageGuaranteesTest extends GuaranteesSuite {
   @Container private static final KafkaContainer KAFKA = new KafkaContainer("apache/kafka:4.2.2");
 
+  /** That takes a second broker, which the image does not have. */
+  @Override
+  protected void raiseLeaderEpochs() {}
+
   @Override
   protected String address() {
     return KAFKA.getBootstrapServers();

@@ -1,5 +1,6 @@
 package dev.hideseek.consumer;
 
+import dev.hideseek.testkit.NewTopics;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -69,6 +70,7 @@ class PositionsTest extends ProcessorFixture {
   }
 
   @Test
+  @NewTopics
   void aNewGroupStartsWhereItIsToldAndAddedPartitionsAtTheirBeginning() {
     pipeline.send(List.of(at(0, 1_000, 7), at(0, 2_000, 0), at(1, 1_999, 8)));
     try (Processor first = start(builder(Map.of()).startFrom(Instant.ofEpochMilli(2_000)))) {
@@ -81,6 +83,7 @@ class PositionsTest extends ProcessorFixture {
   }
 
   @Test
+  @NewTopics
   void neverSilentWhenAGroupWithNoOffsetsSkipsAheadOfEarlierResults() {
     pipeline.send(List.of(new ProducerRecord<>(topics.results(), new byte[1])));
     CapturedLog log = own(new CapturedLog());
@@ -89,6 +92,7 @@ class PositionsTest extends ProcessorFixture {
   }
 
   @Test
+  @NewTopics
   void aNewGroupCanStartAtTheEnd() {
     sendNumbered(1, 10);
     start(builder(Map.of()).startFrom(Instant.MAX));

@@ -1,5 +1,7 @@
 package dev.hideseek.testkit;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Set;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
@@ -55,6 +57,7 @@ public final class Pipeline implements AutoCloseable {
   private final String group = "test-" + UUID.randomUUID().toString().substring(0, 8);
   private final Topics topics;
   private final Admin admin;
+  private final Set<TopicPartition> skipped = ConcurrentHashMap.newKeySet();
 
   /** The dead-letter topic has one partition, so that the counts always differ. */
   public Pipeline(String address, int partitions) {
@@ -127,6 +130,7 @@ public final class Pipeline implements AutoCloseable {
   }
 
   public void delete(String topic) {
+    skipped.removeIf(partition -> partition.topic().equals(topic));
     Wait.forAnswer(admin.deleteTopics(List.of(topic)).all());
     Wait.until(
         "the topic to go", () -> !Wait.forAnswer(admin.listTopics().names()).contains(topic));
@@ -186,7 +190,7 @@ public final class Pipeline implements AutoCloseable {
    * Makes the empty topics look as if retention had removed their first records, and the group as
    * if Kafka's tools had moved it past those.
    */
-  public void skipToFirstOffset() {
+  void skipToFirstOffset() {
     List<TopicPartition> all =
         topics.all().stream().flatMap(topic -> partitions(topic).stream()).toList();
     send(
@@ -195,6 +199,7 @@ public final class Pipeline implements AutoCloseable {
             .map(at -> new ProducerRecord<byte[], byte[]>(at.topic(), at.partition(), null, null))
             .flatMap(record -> Collections.nCopies((int) FIRST_OFFSET, record).stream())
             .toList());
+    skipped.addAll(all);
     RecordsToDelete past = RecordsToDelete.beforeOffset(FIRST_OFFSET);
     Wait.forAnswer(admin.deleteRecords(all.stream().collect(toMap(at -> at, at -> past))).all());
     OffsetAndMetadata first = new OffsetAndMetadata(FIRST_OFFSET);
@@ -294,16 +299,20 @@ public final class Pipeline implements AutoCloseable {
     return header == null ? null : new String(header.value(), UTF_8);
   }
 
+  /** Returns how many offsets the group has passed since the test began. */
   public long committed() {
     return Wait.forAnswer(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
-        .values()
+        .entrySet()
         .stream()
-        .mapToLong(OffsetAndMetadata::offset)
+        .mapToLong(at -> sinceTheStart(at.getKey(), at.getValue().offset()))
         .sum();
   }
 
+  /** Returns how many offsets the topic has gained since the test began. */
   public long end(String topic, IsolationLevel level) {
-    return ends(topic, level).values().stream().mapToLong(Long::longValue).sum();
+    return ends(topic, level).entrySet().stream()
+        .mapToLong(end -> sinceTheStart(end.getKey(), end.getValue()))
+        .sum();
   }
 
   public long lag() {
@@ -322,6 +331,10 @@ public final class Pipeline implements AutoCloseable {
   @Override
   public void close() {
     admin.close(Duration.ZERO);
+  }
+
+  private long sinceTheStart(TopicPartition partition, long offset) {
+    return offset - (skipped.contains(partition) ? FIRST_OFFSET : 0);
   }
 
   private List<TopicPartition> partitions(String topic) {

@@ -1,5 +1,6 @@
 package dev.hideseek.testkit;
 
+import org.junit.jupiter.api.TestInfo;
 import dev.hideseek.cluster.internal.Connection;
 import dev.hideseek.schemas.Topics;
 import java.io.IOException;
@@ -10,7 +11,10 @@ import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 
-/** A fresh pipeline on the shared broker for each test, and what the test starts on it. */
+/**
+ * A pipeline on the shared broker for each test, and what the test starts on it. Unless the test
+ * asks for {@link NewTopics}, the topics are empty but have a past, as those of users do.
+ */
 @SuppressWarnings("NullAway.Init") // JUnit fills the fields before each test.
 public abstract class PipelineFixture {
   public static final String GOOD = "{\"n\":5,\"k\":17}";
@@ -24,14 +28,22 @@ public abstract class PipelineFixture {
     return SharedBroker.address();
   }
 
+  protected void raiseLeaderEpochs() throws IOException {
+    SharedBroker.absent().raiseLeaderEpochs(pipeline, topics.all());
+  }
+
   protected int partitions() {
     return 2;
   }
 
   @BeforeEach
-  protected void createTopics() throws IOException {
+  protected void createTopics(TestInfo test) throws IOException {
     pipeline = own(new Pipeline(address(), partitions()));
     topics = pipeline.topics();
+    if (!test.getTags().contains(NewTopics.TAG)) {
+      raiseLeaderEpochs();
+      pipeline.skipToFirstOffset();
+    }
   }
 
   @AfterEach

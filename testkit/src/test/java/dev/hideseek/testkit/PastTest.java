@@ -14,9 +14,7 @@ import org.junit.jupiter.api.Test;
 
 class PastTest extends PipelineFixture {
   @Test
-  void topicsHaveHadALeaderChangeAndLostTheirFirstRecords() throws IOException {
-    SharedBroker.absent().raiseLeaderEpochs(pipeline, topics.all());
-    pipeline.skipToFirstOffset();
+  void topicsHaveHadALeaderChangeAndLostTheirFirstRecords() {
     assertThat(pipeline.lag()).isZero();
     pipeline.send(GOOD);
 

@@ -1,5 +1,6 @@
 package dev.hideseek.cluster.internal.diagnosis;
 
+import dev.hideseek.testkit.NewTopics;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -43,6 +44,7 @@ class DiagnosisTest extends PipelineFixture {
   }
 
   @Test
+  @NewTopics
   void neverSilentAboutQueriesThatNoProcessorReads() {
     assertThat(watch().state()).isEqualTo(State.IDLE);
     sendTo(1, 3, Duration.ofHours(1));
@@ -59,6 +61,7 @@ class DiagnosisTest extends PipelineFixture {
   }
 
   @Test
+  @NewTopics
   void neverSilentAboutAMemberThatCommitsNothingButPatientWithOneThatTakesTurns() {
     Consumer<byte[], byte[]> member = join();
     sendTo(0, 5, Duration.ZERO);
@@ -122,6 +125,7 @@ class DiagnosisTest extends PipelineFixture {
   }
 
   @Test
+  @NewTopics
   void neverSilentAboutAnOffsetPastTheEnd() {
     commit(join(), 100);
     assertThat(lookAfter(0).findings())
@@ -152,6 +156,7 @@ class DiagnosisTest extends PipelineFixture {
   }
 
   @Test
+  @NewTopics
   void neverSilentAboutQueriesThatKafkaRemovesOrMayRemove() {
     commit(join(), 1);
     sendTo(0, 4, Duration.ZERO);

@@ -1,5 +1,6 @@
 package dev.hideseek.tools.internal.audit;
 
+import dev.hideseek.testkit.NewTopics;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -52,6 +53,7 @@ class AuditTest extends ToolFixture {
   }
 
   @Test
+  @NewTopics
   void plantedFaultsOfEachKindAreFound() {
     pipeline.send(GOOD, GOOD, GOOD, GOOD, GOOD, GOOD);
     List<Integer> right = List.of(5, 4, 8, 16, 17);
@@ -76,6 +78,7 @@ class AuditTest extends ToolFixture {
   }
 
   @Test
+  @NewTopics
   void retentionExcusesWhatItRemovedAndNoMore() {
     pipeline.send(GOOD, GOOD, GOOD, GOOD, GOOD);
     IntStream.of(0, 1, 2, 4).forEach(offset -> plant(offset, 17, List.of(5, 4, 8, 16, 17)));
@@ -107,6 +110,7 @@ class AuditTest extends ToolFixture {
   }
 
   @Test
+  @NewTopics
   void aDeletedTopicsOutcomesAreNeitherWrongNorDuplicateNorCoverForTheNewOnes() {
     pipeline.send("bad", GOOD, GOOD, "bad", GOOD);
     drain();
@@ -133,6 +137,7 @@ class AuditTest extends ToolFixture {
   }
 
   @Test
+  @NewTopics
   void aNewTopicIsToldFromTheOldOneEvenIfItsQueriesCarryOldTimes() {
     pipeline.send(GOOD, "bad", GOOD);
     drain();
@@ -145,6 +150,7 @@ class AuditTest extends ToolFixture {
   }
 
   @Test
+  @NewTopics
   void neverSilentAboutAnOpenTransactionOrACompactedTopic() {
     own(pipeline.openTransaction(pipeline.query(null, GOOD)));
     pipeline.send(GOOD, GOOD);
@@ -158,6 +164,7 @@ class AuditTest extends ToolFixture {
   }
 
   @Test
+  @NewTopics
   void sinceLeavesOutWhatAGroupSkippedAtItsStart() {
     Instant now = Instant.now();
     sendAt(now.minusSeconds(600), GOOD, GOOD);
@@ -177,6 +184,7 @@ class AuditTest extends ToolFixture {
   }
 
   @Test
+  @NewTopics
   void aResultOfAnUnknownVariantCountsOnce() {
     pipeline.send(GOOD);
     Result result =
@@ -189,6 +197,7 @@ class AuditTest extends ToolFixture {
   }
 
   @Test
+  @NewTopics
   void aDeadLetterIsWrongOnlyIfEveryReleaseReadsItsQuery() {
     String[][] letters = {
       {"unknown-variant", "{'n':5,'k':17,'variant':12851}"},
@@ -221,6 +230,7 @@ class AuditTest extends ToolFixture {
   }
 
   @Test
+  @NewTopics
   void allowedDuplicatesAreStillCountedAndChecked() {
     allowDuplicates = true;
     pipeline.send(GOOD);
@@ -240,6 +250,7 @@ class AuditTest extends ToolFixture {
 
   /** The copy lacks the first two queries, and the group goes on one query too early. */
   @Test
+  @NewTopics
   void afterAMoveThatShiftsOffsetsOnlyWhatWasLostOrRepeatedIsAFault() {
     sendAt(Instant.now(), query(1), query(2), GOOD, "bad", GOOD, query(3), GOOD, query(4));
     drain();

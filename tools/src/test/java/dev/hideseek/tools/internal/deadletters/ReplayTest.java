@@ -1,5 +1,6 @@
 package dev.hideseek.tools.internal.deadletters;
 
+import dev.hideseek.testkit.NewTopics;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -111,6 +112,7 @@ class ReplayTest extends ToolFixture {
   }
 
   @Test
+  @NewTopics
   void whatTheFirstReleasesReplaySkippedIsSentOnceEvenIfTheOffsetsAreResetLater() {
     plantThreeLettersOfEachKind();
     commit(replayGroup(), topics.deadLetters(), 4);
@@ -127,6 +129,7 @@ class ReplayTest extends ToolFixture {
   }
 
   @Test
+  @NewTopics
   void aReplayThatWasCutOffAmongTheFirstReleasesLettersGoesOn() {
     plantThreeLettersOfEachKind();
     Uuid id = pipeline.describe(topics.deadLetters()).topicId();
@@ -136,6 +139,7 @@ class ReplayTest extends ToolFixture {
   }
 
   @Test
+  @NewTopics
   void offsetsFromAnotherClusterAreUsedAndThoseOfADeletedTopicAreNot() {
     plantThreeLettersOfEachKind();
     String otherTopic = "topicId=" + Uuid.randomUuid() + " clusterId=";
