@@ -35,7 +35,7 @@ class BrokerOutageIT {
                     "transaction.timeout.ms=4000",
                     pipeline.groupFlags())
                 .start();
-        Feed feed = new Feed(pipeline, 2_000)) {
+        Feed feed = new Feed(pipeline, 500)) {
       processor.awaitErr("Answering");
       ChildProcess broker = brokers.node(0);
       Wait.until(

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 class ProcessorFaultsIT extends CommandFixture {
   @Test
   void exactlyOneOutcomeAndOrderedWhenKilledInsideATransaction() throws Exception {
-    Feed feed = own(new Feed(pipeline, 2_000));
+    Feed feed = own(new Feed(pipeline, 500));
     ChildProcess processor = serve("a");
     for (int round = 0; round < 3; round++) {
       awaitProgress();
@@ -27,7 +27,7 @@ class ProcessorFaultsIT extends CommandFixture {
 
   @Test
   void exactlyOneOutcomeAndOrderedWhenFrozenPastTheSession() throws Exception {
-    Feed feed = own(new Feed(pipeline, 1_000));
+    Feed feed = own(new Feed(pipeline, 500));
     ChildProcess frozen = serve("a");
     awaitProgress();
     freezeInsideATransaction(frozen, "a");
@@ -43,7 +43,7 @@ class ProcessorFaultsIT extends CommandFixture {
 
   @Test
   void aProcessorThatJoinsTakesOverAShareOfTheWork() throws Exception {
-    Feed feed = own(new Feed(pipeline, 1_000));
+    Feed feed = own(new Feed(pipeline, 500));
     Processor first = startProcessor();
     awaitProgress();
 
@@ -57,7 +57,7 @@ class ProcessorFaultsIT extends CommandFixture {
 
   @Test
   void ofTwoWithOneInstanceIdTheOlderStopsAndSaysWhy() throws Exception {
-    Feed feed = own(new Feed(pipeline, 1_000));
+    Feed feed = own(new Feed(pipeline, 500));
     ChildProcess older = serve("same");
     awaitProgress();
     ChildProcess newer = serve("same");

@@ -103,10 +103,12 @@ final class Matching {
         if (!ledger.has(offset) || ledger.isAnswered(offset)) {
           continue;
         }
+        // Unplaced letters do not show how far retention has come, so it could excuse any query.
+        boolean mayBeALetter = !scope.shifted || !ledger.isValid(offset);
         if (unplacedLetters.takeFor(ledger, offset)) {
           deadLetters++;
         } else if ((ledger.isValid(offset) && ofResults.explains(offset, survivors))
-            || ofDeadLetters.explains(offset, survivors)) {
+            || (mayBeALetter && ofDeadLetters.explains(offset, survivors))) {
           expired++;
         } else {
           missing++;

@@ -250,7 +250,6 @@ class AuditTest extends ToolFixture {
 
   /** The copy lacks the first two queries, and the group goes on one query too early. */
   @Test
-  @NewTopics
   void afterAMoveThatShiftsOffsetsOnlyWhatWasLostOrRepeatedIsAFault() {
     sendAt(Instant.now(), query(1), query(2), GOOD, "bad", GOOD, query(3), GOOD, query(4));
     drain();
