@@ -20,6 +20,12 @@ final class ByteBudget {
   /** A quota lets some 10 seconds' worth pass at once. Faster growth would overshoot after that. */
   private static final double GROWTH = 1.25;
 
+  /**
+   * Below the first budget, as after a few failures, every small transaction wastes its round
+   * trips.
+   */
+  private static final double REGROWTH = 2;
+
   private static final long SHORTEST_FILL_NANOS =
       MILLISECONDS.toNanos(ClientSettings.TRANSACTION_MILLIS);
 
@@ -60,12 +66,18 @@ final class ByteBudget {
       bytes = Math.max(1, Math.max((double) sent, bytes / 2) * headroom);
     } else {
       double tried = Math.min(Math.max(bytes, (double) sent), 2.0 * sent);
-      bytes = Math.max(bytes, Math.min(GROWTH * tried, sent * headroom));
+      double next = Math.max(GROWTH * tried, Math.min(REGROWTH * tried, FIRST_BYTES));
+      bytes = Math.max(bytes, Math.min(next, sent * headroom));
     }
   }
 
-  void failed() {
-    bytes = Math.max(1, Math.min(FIRST_BYTES, bytes / 4));
+  /**
+   * Learns from a transaction that failed. Its size can be the cause only if it was large and slow.
+   */
+  void failed(long sent, Duration age) {
+    if (age.toNanos() >= timeoutNanos / 2) {
+      bytes = Math.max(1, Math.min(FIRST_BYTES, bytes / (sent > bytes / 4 ? 4 : 1)));
+    }
   }
 
   /**

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** The budget against a model of the way to Kafka, in simulated time. */
@@ -88,6 +89,21 @@ class ByteBudgetTest {
     rate(budget, new Link(1e6, 0.001, 3, 11, 0, 300));
     assertThat(budget.bytes()).isBetween(2_000_000L, 2_600_000L);
     assertThat(budget.fillNanos()).isEqualTo(MILLISECONDS.toNanos(250));
+  }
+
+  @Test
+  void tenCommitsMakeUpForAnyNumberOfFailures() {
+    ByteBudget budget = newBudget();
+    long first = budget.bytes();
+
+    IntStream.range(0, 20).forEach(failure -> budget.failed());
+    assertThat(budget.bytes()).isOne();
+    IntStream.range(0, 10)
+        .forEach(
+            commit ->
+                budget.committed(
+                    Math.max(300, budget.bytes()), seconds(0), seconds(3), seconds(3)));
+    assertThat(budget.bytes()).isEqualTo(first);
   }
 
   @Test
