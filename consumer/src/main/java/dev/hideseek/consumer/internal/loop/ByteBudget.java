@@ -71,13 +71,8 @@ final class ByteBudget {
     }
   }
 
-  /**
-   * Learns from a transaction that failed. Its size can be the cause only if it was large and slow.
-   */
-  void failed(long sent, Duration age) {
-    if (age.toNanos() >= timeoutNanos / 2) {
-      bytes = Math.max(1, Math.min(FIRST_BYTES, bytes / (sent > bytes / 4 ? 4 : 1)));
-    }
+  void failed() {
+    bytes = Math.max(1, Math.min(FIRST_BYTES, bytes / 4));
   }
 
   /**
