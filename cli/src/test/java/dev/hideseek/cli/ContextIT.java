@@ -1,11 +1,11 @@
 package dev.hideseek.cli;
 
-import dev.hideseek.testkit.NewTopics;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hideseek.schemas.internal.EventHeaders;
+import dev.hideseek.testkit.NewTopics;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;

@@ -1,6 +1,5 @@
 package dev.hideseek.cli;
 
-import dev.hideseek.testkit.NewTopics;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,6 +11,7 @@ import dev.hideseek.cluster.internal.Cluster;
 import dev.hideseek.schemas.Topics;
 import dev.hideseek.schemas.internal.EventHeaders;
 import dev.hideseek.testkit.ChildProcess;
+import dev.hideseek.testkit.NewTopics;
 import dev.hideseek.testkit.SharedBroker;
 import dev.hideseek.testkit.Wait;
 import java.nio.file.Files;

@@ -1,12 +1,12 @@
 package dev.hideseek.cli;
 
-import dev.hideseek.testkit.NewTopics;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hideseek.broker.internal.KafkaNode;
 import dev.hideseek.schemas.Result;
 import dev.hideseek.testkit.ChildProcess;
+import dev.hideseek.testkit.NewTopics;
 import dev.hideseek.testkit.Wait;
 import java.net.InetAddress;
 import java.net.Socket;

@@ -77,7 +77,8 @@ abstract class GuaranteesSuite extends ProcessorFixture {
     start();
     pipeline.awaitDrained();
     List<Integer> path = List.of(7, 8, 16, 17);
-    IntFunction<Source> at = place -> new Source(topics.queries(), 1, Pipeline.FIRST_OFFSET + place, 1_000);
+    IntFunction<Source> at =
+        place -> new Source(topics.queries(), 1, Pipeline.FIRST_OFFSET + place, 1_000);
     assertThat(pipeline.results())
         .containsExactly(
             new Result(null, 7, 17, "free-teleport", 2, path, null, at.apply(0)),

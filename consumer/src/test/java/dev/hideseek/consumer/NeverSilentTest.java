@@ -1,6 +1,5 @@
 package dev.hideseek.consumer;
 
-import dev.hideseek.testkit.NewTopics;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,6 +9,7 @@ import dev.hideseek.cluster.internal.Cluster;
 import dev.hideseek.cluster.internal.Connection;
 import dev.hideseek.cluster.internal.diagnosis.Diagnosis;
 import dev.hideseek.schemas.internal.EventHeaders;
+import dev.hideseek.testkit.NewTopics;
 import dev.hideseek.testkit.Wait;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,10 +1,10 @@
 package dev.hideseek.consumer;
 
-import dev.hideseek.testkit.NewTopics;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hideseek.schemas.Result;
+import dev.hideseek.testkit.NewTopics;
 import dev.hideseek.testkit.Wait;
 import java.time.Instant;
 import java.util.Collections;

@@ -1,6 +1,5 @@
 package dev.hideseek.testkit;
 
-import org.junit.jupiter.api.TestInfo;
 import dev.hideseek.cluster.internal.Connection;
 import dev.hideseek.schemas.Topics;
 import java.io.IOException;
@@ -10,6 +9,7 @@ import java.util.Deque;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.TestInfo;
 
 /**
  * A pipeline on the shared broker for each test, and what the test starts on it. Unless the test

@@ -1,6 +1,5 @@
 package dev.hideseek.cluster.internal.diagnosis;
 
-import dev.hideseek.testkit.NewTopics;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,6 +9,7 @@ import dev.hideseek.cluster.internal.Cluster;
 import dev.hideseek.cluster.internal.Connection;
 import dev.hideseek.cluster.internal.diagnosis.PipelineStatus.State;
 import dev.hideseek.consumer.Processor;
+import dev.hideseek.testkit.NewTopics;
 import dev.hideseek.testkit.Pipeline;
 import dev.hideseek.testkit.PipelineFixture;
 import dev.hideseek.testkit.Wait;

@@ -193,7 +193,8 @@ public final class Replay {
           && (letter.offset() >= bookmark.firstReleaseEnd()
               || !facts.code().equals(ErrorCode.UNDELIVERABLE.label()));
     }
-    if (avroDecoder.decode(letter.key(), letter.value(), headers) instanceof Decoded.Valid) {
+    if (readsAvro
+        && avroDecoder.decode(letter.key(), letter.value(), headers) instanceof Decoded.Valid) {
       return true;
     }
     stillInvalid += isNew ? 1 : 0;

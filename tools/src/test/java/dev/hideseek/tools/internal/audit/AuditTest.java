@@ -1,12 +1,12 @@
 package dev.hideseek.tools.internal.audit;
 
-import dev.hideseek.testkit.NewTopics;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hideseek.schemas.Result;
 import dev.hideseek.schemas.Source;
 import dev.hideseek.schemas.internal.EventWriter;
+import dev.hideseek.testkit.NewTopics;
 import dev.hideseek.testkit.Wait;
 import dev.hideseek.tools.internal.ToolFixture;
 import dev.hideseek.tools.internal.load.LoadPlan;

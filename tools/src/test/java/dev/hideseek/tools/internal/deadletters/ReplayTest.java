@@ -1,6 +1,5 @@
 package dev.hideseek.tools.internal.deadletters;
 
-import dev.hideseek.testkit.NewTopics;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,6 +9,7 @@ import dev.hideseek.cluster.internal.Connection;
 import dev.hideseek.schemas.internal.EventHeaders;
 import dev.hideseek.testkit.KafkaProxy;
 import dev.hideseek.testkit.NetworkFault;
+import dev.hideseek.testkit.NewTopics;
 import dev.hideseek.testkit.SharedBroker;
 import dev.hideseek.testkit.Wait;
 import dev.hideseek.tools.internal.ToolFixture;
