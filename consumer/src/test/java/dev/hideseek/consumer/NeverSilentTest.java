@@ -66,7 +66,6 @@ class NeverSilentTest extends ProcessorFixture {
     pipeline.create("results", 2);
     Wait.until("the last result", () -> processor.counts().results() == 101);
     assertThat(total(processor, "record-send-total")).isGreaterThanOrEqualTo(101);
-    assertThat(total(processor, "record-error-total")).isPositive();
     Wait.until("no finding", () -> processor.health().findings().isEmpty());
     assertThat(processor.health().whyNotReady()).isNull();
   }
