@@ -25,6 +25,7 @@ final class Turns {
   private long polledAt;
   private long waitedNanos;
   private long fetchNanos;
+  private long earlierFetchNanos;
 
   Turns(LongSupplier nanoClock) {
     this.nanoClock = nanoClock;
@@ -51,13 +52,17 @@ final class Turns {
   /** Tells whether the turn is over, and if so, starts the next one's time. */
   boolean endIfOver(int partitions) {
     long now = nanoClock.getAsLong();
+    // A slow link slows every fetch. One slow fetch alone was an outage.
+    long usualFetchNanos = Math.min(fetchNanos, earlierFetchNanos);
     // A partition that is alone keeps nobody waiting, but a rebalance still needs a poll.
     boolean over =
         (partitions > 1 || now - polledAt >= LONGEST_POLL_GAP_NANOS)
             && now - startedAt
-                >= Math.max(MILLISECONDS.toNanos(TURN_MILLIS), WORK_PER_FETCH_TIME * fetchNanos);
+                >= Math.max(
+                    MILLISECONDS.toNanos(TURN_MILLIS), WORK_PER_FETCH_TIME * usualFetchNanos);
     if (over) {
       startedAt = now;
+      earlierFetchNanos = fetchNanos;
       fetchNanos = 0;
     }
     return over;
@@ -68,5 +73,6 @@ final class Turns {
     current = null;
     waitedNanos = 0;
     fetchNanos = 0;
+    earlierFetchNanos = 0;
   }
 }

@@ -35,14 +35,19 @@ class TurnsTest {
   }
 
   @Test
-  void aTurnOutlastsASlowFetchFourTimesButNotAWaitForQueries() {
+  void aTurnGrowsWithASlowLinkButNotWithAWaitForQueriesOrAnOutage() {
     fetch(5_000);
     turns.start(FLOODED);
     pass(200);
     assertThat(turns.endIfOver(2)).isTrue();
 
-    fetch(1_000);
+    fetch(60_000);
     turns.start(new TopicPartition("queries", 1));
+    pass(200);
+    assertThat(turns.endIfOver(2)).isTrue();
+
+    fetch(1_000);
+    turns.start(FLOODED);
     pass(3_999);
     assertThat(turns.endIfOver(2)).isFalse();
     pass(1);
