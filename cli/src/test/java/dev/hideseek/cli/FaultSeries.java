@@ -1,15 +1,22 @@
 package dev.hideseek.cli;
 
 /** One source of faults in a run under faults. */
-interface FaultSeries {
+abstract class FaultSeries {
+  final FaultLog log;
+  private final int kinds;
+
+  FaultSeries(String title, int kinds) {
+    log = new FaultLog(title);
+    this.kinds = kinds;
+  }
+
   /** Waits until the cluster can bear the next fault. */
-  default void prepareNext() {}
+  void prepareNext() {}
 
   /** Returns once the fault is lifted. */
-  void injectNext() throws Exception;
+  abstract void injectNext() throws Exception;
 
-  /** Returns how many faults it takes to have had one of each kind. */
-  int kinds();
-
-  FaultLog log();
+  boolean hasHadEveryKind() {
+    return log.count() >= kinds;
+  }
 }

@@ -19,7 +19,7 @@ import org.apache.kafka.common.protocol.ApiKeys;
  * Breaks the network between the long run's processors and brokers. Only a fault that meets traffic
  * counts.
  */
-final class NetworkFaults implements FaultSeries {
+final class NetworkFaults extends FaultSeries {
   private enum Kind {
     CUT,
     DELAY,
@@ -33,11 +33,11 @@ final class NetworkFaults implements FaultSeries {
   private final KafkaProxy proxy;
   private final List<String> clientIds;
   private final Dice dice;
-  private final FaultLog log = new FaultLog("In the network");
   private final List<ApiKeys> commits = new ArrayList<>();
   private final List<ApiKeys> writes = new ArrayList<>(List.of(PRODUCE));
 
   NetworkFaults(KafkaProxy proxy, List<String> clientIds, List<String> guarantees, Dice dice) {
+    super("In the network", Kind.values().length);
     this.proxy = proxy;
     this.clientIds = clientIds;
     this.dice = dice;
@@ -51,17 +51,7 @@ final class NetworkFaults implements FaultSeries {
   }
 
   @Override
-  public int kinds() {
-    return Kind.values().length;
-  }
-
-  @Override
-  public FaultLog log() {
-    return log;
-  }
-
-  @Override
-  public void injectNext() throws InterruptedException {
+  void injectNext() throws InterruptedException {
     Kind kind = dice.draw(deck, Kind.values());
     switch (kind) {
       case CUT -> impair(kind, proxy::cut);

@@ -27,7 +27,7 @@ import org.apache.kafka.common.quota.ClientQuotaAlteration;
 import org.apache.kafka.common.quota.ClientQuotaEntity;
 
 /** Does to a busy cluster what its operator would. Each step is tried until Kafka has taken it. */
-final class OperatorFaults implements FaultSeries {
+final class OperatorFaults extends FaultSeries {
   private enum Kind {
     ADD_PARTITION,
     REASSIGN,
@@ -43,7 +43,6 @@ final class OperatorFaults implements FaultSeries {
       List.of("producer_byte_rate", "consumer_byte_rate", "request_percentage");
 
   private final List<Kind> deck = new ArrayList<>();
-  private final FaultLog log = new FaultLog("By the operator");
   private final List<Pipeline> pipelines;
   private final Admin admin;
   private final String replies;
@@ -53,6 +52,7 @@ final class OperatorFaults implements FaultSeries {
   /** The reply topic must have a fourth replica on a broker that is down. */
   OperatorFaults(
       List<Pipeline> pipelines, Admin admin, String replies, KafkaProxy proxy, Dice dice) {
+    super("By the operator", Kind.values().length);
     this.pipelines = pipelines;
     this.admin = admin;
     this.replies = replies;
@@ -62,17 +62,7 @@ final class OperatorFaults implements FaultSeries {
   }
 
   @Override
-  public int kinds() {
-    return Kind.values().length;
-  }
-
-  @Override
-  public FaultLog log() {
-    return log;
-  }
-
-  @Override
-  public void injectNext() throws InterruptedException {
+  void injectNext() throws InterruptedException {
     Kind kind = dice.draw(deck, Kind.values());
     Pipeline pipeline = dice.oneOf(pipelines);
     switch (kind) {

@@ -16,7 +16,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
 
 /** Kills, stops and freezes the long run's processors and brokers. */
-final class ProcessFaults implements FaultSeries {
+final class ProcessFaults extends FaultSeries {
   private enum Kind {
     KILL_PROCESSOR,
     STOP_PROCESSOR,
@@ -31,12 +31,12 @@ final class ProcessFaults implements FaultSeries {
   private final BrokerProcesses brokers;
   private final Admin admin;
   private final Dice dice;
-  private final FaultLog log = new FaultLog("In the processes");
   private Kind next;
 
   /** The list has the first processor of each group, then the second of each, and so on. */
   ProcessFaults(
       List<ChildProcess> processors, int groups, BrokerProcesses brokers, Admin admin, Dice dice) {
+    super("In the processes", Kind.values().length);
     this.processors = processors;
     this.groups = groups;
     this.brokers = brokers;
@@ -54,19 +54,9 @@ final class ProcessFaults implements FaultSeries {
             .allMatch(each -> each.isr().size() >= Math.min(3, each.replicas().size()));
   }
 
-  @Override
-  public int kinds() {
-    return Kind.values().length;
-  }
-
-  @Override
-  public FaultLog log() {
-    return log;
-  }
-
   /** Waits for the brokers if one of them is next. */
   @Override
-  public void prepareNext() {
+  void prepareNext() {
     next = dice.draw(deck, Kind.values());
     if (next == Kind.KILL_BROKER || next == Kind.FREEZE_BROKER) {
       Wait.throughOutage("full replicas", Soak.PATIENCE, () -> hasAllReplicas(admin));
@@ -74,7 +64,7 @@ final class ProcessFaults implements FaultSeries {
   }
 
   @Override
-  public void injectNext() throws Exception {
+  void injectNext() throws Exception {
     int broker = dice.between(0, 2);
     int member = dice.between(0, processors.size() / groups - 1);
     List<ChildProcess> members = processors.subList(member * groups, (member + 1) * groups);

@@ -111,7 +111,7 @@ final class Soak implements AutoCloseable {
       runSideBySide(series, flow, feed);
 
       System.out.printf("Kafka %s, seed %d%n", AppInfoParser.getVersion(), plan.seed);
-      series.forEach(each -> System.out.println(each.log()));
+      series.forEach(each -> System.out.println(each.log));
       System.out.println("The slowest recovery took " + Collections.max(flow.recoveries()));
       groups.forEach(
           (guarantee, pipeline) ->
@@ -160,8 +160,8 @@ final class Soak implements AutoCloseable {
       Future<?> unused =
           running.submit(
               () -> {
-                while (series.log().count() < series.kinds()
-                    || all.stream().mapToInt(each -> each.log().count()).sum() < plan.faults
+                while (!series.hasHadEveryKind()
+                    || all.stream().mapToInt(each -> each.log.count()).sum() < plan.faults
                     || feed.sent() < plan.queries) {
                   flow.injectAndAwaitFlow(series);
                   if (series instanceof ProcessFaults) {
