@@ -20,7 +20,7 @@ public final class OtherForms {
               + AVRO_NEEDS);
 
   private static final String APICURIO_SETTINGS =
-      ", which is not read; give Apicurio's serializer apicurio.registry.headers.enabled=false and apicurio.registry.as-confluent=true";
+      ", which is not read; give Apicurio's serializer apicurio.registry.headers.enabled=false, apicurio.registry.as-confluent=true and apicurio.registry.use-id=contentId";
   private static final Decoded APICURIO_HEADERS =
       malformed(
           "the value is not JSON, and has its schema's id in Apicurio's headers"
