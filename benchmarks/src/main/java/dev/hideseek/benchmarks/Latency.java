@@ -55,8 +55,7 @@ final class Latency {
         race.enter(EARLIER, Contender.of(earlier));
       }
       race.entrants()
-          .forEach(
-              (name, entrant) -> probes.put(name, new Probe(entrant.pipeline, Workload.COMPACT)));
+          .forEach((name, entrant) -> probes.put(name, new Probe(entrant, Workload.COMPACT)));
       try {
         warmUp(race, warmup);
         for (int round = 0; round < bench.rounds; round++) {
@@ -75,6 +74,8 @@ final class Latency {
 
   /** Half of hideseek's traffic comes from {@code load}, whose own code must be compiled too. */
   private void warmUp(Race race, Duration warmup) {
+    // A first answer shows that a contender is up, so its start takes nothing from its warm-up.
+    probes.values().forEach(probe -> probe.measure(10, Duration.ofSeconds(1)));
     Duration half = warmup.dividedBy(2).plus(Probe.LEAD_IN);
     race.entrants()
         .forEach(

@@ -1,6 +1,7 @@
 package dev.hideseek.benchmarks;
 
 import dev.hideseek.schemas.internal.EventWriter;
+import dev.hideseek.testkit.ChildProcess;
 import dev.hideseek.testkit.Pipeline;
 import dev.hideseek.testkit.Wait;
 import dev.hideseek.tools.internal.load.Workload;
@@ -26,12 +27,15 @@ final class Probe implements AutoCloseable {
 
   private static final String DUE = "probe.due";
 
+  private final ChildProcess contender;
   private final String queriesTopic;
   private final byte[][] queries = new byte[1 << 16][];
   private final Producer<byte[], byte[]> producer;
   private final Consumer<byte[], byte[]> consumer;
 
-  Probe(Pipeline pipeline, Workload workload) {
+  Probe(Entrant entrant, Workload workload) {
+    contender = entrant.process;
+    Pipeline pipeline = entrant.pipeline;
     queriesTopic = pipeline.topics().queries();
     Arrays.setAll(queries, number -> EventWriter.toBytes(workload.query(Bench.SEED, number)));
     producer = pipeline.producer(Map.of("linger.ms", 0));
@@ -64,7 +68,8 @@ final class Probe implements AutoCloseable {
         sending.join();
       }
       if (now - start > duration.plus(Wait.LIMIT).toNanos()) {
-        throw new IllegalStateException(answered + " of " + nanos.length + " were answered");
+        throw new IllegalStateException(
+            answered + " of " + nanos.length + " were answered: " + contender.err());
       }
     }
     Arrays.sort(nanos, 0, timed);
