@@ -16,8 +16,6 @@ import java.util.Map;
 import java.util.function.BiFunction;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.config.provider.FileConfigProvider;
-import org.apache.kafka.common.security.oauthbearer.OAuthBearerLoginCallbackHandler;
-import org.apache.kafka.common.security.oauthbearer.OAuthBearerLoginModule;
 import org.apache.kafka.common.security.plain.PlainLoginModule;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -108,27 +106,6 @@ class ConnectionTest {
         .isInstanceOf(ConfigException.class)
         .hasNoCause()
         .hasMessageNotContaining("hunter");
-  }
-
-  @Test
-  void kafkasAdviceKeepsTheNamesThatALoginAlsoHolds() {
-    assertThatThrownBy(
-            () ->
-                makeClient(
-                    Map.of(
-                        "security.protocol",
-                        "SASL_PLAINTEXT",
-                        "sasl.mechanism",
-                        "OAUTHBEARER",
-                        "sasl.login.callback.handler.class",
-                        OAuthBearerLoginCallbackHandler.class.getName(),
-                        "sasl.oauthbearer.token.endpoint.url",
-                        "http://127.0.0.1:1/token",
-                        "sasl.jaas.config",
-                        OAuthBearerLoginModule.class.getName()
-                            + " required clientId=a clientSecret=hunter2;")))
-        .hasMessageContaining("org.apache.kafka.sasl.oauthbearer.allowed.urls")
-        .hasMessageNotContaining("hunter2");
   }
 
   @ParameterizedTest

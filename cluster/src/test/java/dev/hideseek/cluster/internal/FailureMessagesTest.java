@@ -59,7 +59,6 @@ class FailureMessagesTest {
 
   @Test
   void aRefusedOauthSecretIsARefusalAndNoMistakeInTheSettings() {
-    System.setProperty(ALLOWED_URLS, "http://" + address);
     Map<String, String> login =
         Map.of(
             "security.protocol",
@@ -72,6 +71,13 @@ class FailureMessagesTest {
             "http://" + address,
             "sasl.jaas.config",
             OAuthBearerLoginModule.class.getName() + " required clientId=a clientSecret=hunter2;");
+    assertThatThrownBy(() -> makeClient(login))
+        .as("Kafka's advice keeps the names that the login also holds")
+        .isInstanceOf(ConfigException.class)
+        .hasMessageContaining(ALLOWED_URLS)
+        .hasMessageNotContaining("hunter2");
+
+    System.setProperty(ALLOWED_URLS, "http://" + address);
     assertThatThrownBy(() -> makeClient(login))
         .isInstanceOf(ClusterException.class)
         .hasMessageContainingAll("gave no token: The response code 401", "invalid_client")
