@@ -155,8 +155,8 @@ final class Worker implements Input.Listener, AutoCloseable {
     input.postpone(partition, next);
     shared.monitor().failed(clients.name(), reason, /* aborted= */ false);
     warning.warn(partition + " waits at offset " + record.offset() + ": " + reason);
-// The handler may wait again for the next partition, and the transaction must not time out.
-commit(/* caughtUp= */ false);
+    // The handler may wait again for the next partition, and the transaction must not time out.
+    commit(/* caughtUp= */ false);
   }
 
   private void commit(boolean caughtUp) {

@@ -29,7 +29,10 @@ class CommitPolicyTest {
     pass(249);
     assertThat(policy.isDue(open, false, true)).isFalse();
     assertThat(policy.pollTimeout(open)).isEqualTo(Duration.ofMillis(2));
-    assertThat(policy.isOverdue(open)).isFalse(); pass(1); assertThat(policy.isOverdue(open)).isTrue(); assertThat(policy.isDue(open, false, false)).isFalse();
+    assertThat(policy.isOverdue(open)).isFalse();
+    pass(1);
+    assertThat(policy.isOverdue(open)).isTrue();
+    assertThat(policy.isDue(open, false, false)).isFalse();
     assertThat(policy.isDue(open, false, true)).isTrue();
   }
 
