@@ -174,7 +174,7 @@ class OfflineCommandsIT {
   void thePackageRunsFromAnywhereAndLeavesNothingBehind() throws Exception {
     Path unpacked = Files.createDirectory(folder.resolve("with spaces"));
     Path temporary = Files.createDirectory(folder.resolve("tmp"));
-    String name = Hideseek.run("--version").out().strip().replace(' ', '-');
+    String name = new Hideseek("--version").withInput("").out().strip().replace(' ', '-');
     new Hideseek()
         .through(
             "sh",
