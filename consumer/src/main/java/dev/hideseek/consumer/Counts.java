@@ -26,7 +26,10 @@ public interface Counts {
   /** Returns the committed transactions. */
   long commits();
 
-  /** Returns the transactions that were given up. Their work was done again. */
+  /**
+   * Returns the transactions that were given up. Their work was done again, unless only the reply
+   * to the commit was lost: then Kafka has the outcomes, and no count here includes them.
+   */
   long aborts();
 
   /** Returns the failed attempts, also those that failed before a transaction began. */

@@ -74,6 +74,28 @@ class ClusterWithAPastTest extends ProcessorFixture {
   }
 
   @Test
+  void aResultThatWasRefusedIsNotHeldAgainstTheNextTopicsQuery() throws IOException {
+    pipeline.send(List.of(onPartition(0, 99)));
+    KafkaProxy proxy = proxy();
+    proxy.beforeRequest(
+        KafkaProxy.api(ApiKeys.PRODUCE),
+        () -> {
+          pipeline.configure(topics.results(), "max.message.bytes", 100);
+          proxy.beforeRequest(
+              KafkaProxy.api(ApiKeys.INIT_PRODUCER_ID),
+              () -> {
+                pipeline.configure(topics.results(), "max.message.bytes", 1_000_000);
+                createQueriesAgain(0);
+              });
+        });
+    Processor processor = start(builder(Map.of("bootstrap.servers", proxy.address())));
+    Wait.until(
+        "an outcome", () -> processor.counts().results() + processor.counts().deadLetters() > 0);
+    assertThat(deadLetterCodes()).isEmpty();
+    assertEachAnsweredOnce(1);
+  }
+
+  @Test
   void neverSilentAboutAnOffsetPastTheEndAndCountsItOnceThroughFailures() throws IOException {
     CapturedLog log = own(new CapturedLog());
     pipeline.send(List.of(onPartition(0, 0)));

@@ -95,6 +95,10 @@ final class Refusals {
     return since != null && nanoClock.getAsLong() - since < SUSPENSION_NANOS;
   }
 
+  void forgetQueries() {
+    reasons.clear();
+  }
+
   /** Forgets the records before these offsets, which will not be tried again. */
   void forgetBefore(Map<TopicPartition, OffsetAndMetadata> committed) {
     reasons

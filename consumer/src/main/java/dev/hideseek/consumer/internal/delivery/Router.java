@@ -106,6 +106,11 @@ public final class Router {
     }
   }
 
+  /** Call it when the queries topic is a new one, where the same offsets hold other queries. */
+  public void forgetRefusedQueries() {
+    refusals.forgetQueries();
+  }
+
   private void sendResult(
       ConsumerRecord<byte[], ByteBuffer> query,
       Answer.Solved result,
@@ -158,7 +163,7 @@ public final class Router {
       Transaction transaction) {
     ProducerRecord<byte[], byte[]> letter =
         DeadLetters.of(query, fault, topics.deadLetters(), to.deadLetterLimit);
-    sendBeside(Delivery.Kind.DEAD_LETTER, query, letter, to.deadLetterLimit, to, transaction);
+    sendToOtherTopic(Delivery.Kind.DEAD_LETTER, query, letter, to.deadLetterLimit, to, transaction);
     transaction.tally().countDeadLetter(fault.code());
     if (addresses.topic(query) != null) {
       Source source =
@@ -183,7 +188,7 @@ public final class Router {
       reason =
           whyReplyIsRefused(query, name, RecordSizes.asBatch(query.key(), value, headers), limit);
       if (reason == null) {
-        sendBeside(
+        sendToOtherTopic(
             Delivery.Kind.REPLY,
             query,
             new ProducerRecord<>(name, address.partition(), query.key(), value, headers),
@@ -219,10 +224,8 @@ public final class Router {
         : refusals.reason(Delivery.Kind.REPLY, query);
   }
 
-  /**
-   * Sends to another topic than the results'. Batches are sized for that one, and may not fit this.
-   */
-  private static void sendBeside(
+  /** Batches are sized for the results topic, and may not fit this one. */
+  private static void sendToOtherTopic(
       Delivery.Kind kind,
       ConsumerRecord<?, ?> query,
       ProducerRecord<byte[], byte[]> record,

@@ -99,7 +99,7 @@ public record ClientSettings(Settings settings, String name, int threads) {
   }
 
   /**
-   * Returns a thread's limit for each of five things: a poll, each producer's buffer, the
+   * Returns a thread's limit for each of five things: a poll, the two producers' buffers, the
    * compressors, and what is held for records that are not yet written.
    */
   long heapShare() {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class CommitPolicy {
   /** Kafka's consumer cannot wait for less. */
-  private static final Duration SECOND_POLL = Duration.ofMillis(1);
+  private static final Duration SHORTEST_POLL = Duration.ofMillis(1);
 
   /** Also how long an idle worker takes to notice that it should stop. */
   private static final Duration IDLE_POLL = Duration.ofMillis(200);
@@ -24,7 +24,7 @@ final class CommitPolicy {
   private final boolean readersWaitForCommits;
   private final LongSupplier nanoClock;
   private long committedAt;
-  private boolean secondPoll;
+  private boolean pollOnceMore;
 
   /**
    * {@code heapLimit} is what the producer may hold beside its buffer, for records not yet written.
@@ -43,10 +43,10 @@ final class CommitPolicy {
       return IDLE_POLL;
     }
     // Rounded up, since a poll drops the fraction of a millisecond and would then spin.
-    return secondPoll
-        ? SECOND_POLL
+    return pollOnceMore
+        ? SHORTEST_POLL
         : Duration.ofNanos(Math.min(Math.max(0, nanosLeft(open)), IDLE_POLL.toNanos()))
-            .plus(SECOND_POLL);
+            .plus(SHORTEST_POLL);
   }
 
   /** Tells, after each record, whether another of the usual size would be too much. */
@@ -62,8 +62,8 @@ final class CommitPolicy {
   }
 
   /**
-   * Tells whether to commit after a poll. While a backlog flows the answer is no: the commit then
-   * comes after a record, where the partition's turn can end too.
+   * Decides whether to commit; call it once after each poll. While a backlog flows the answer is
+   * no: the commit then comes after a record, where the partition's turn can end too.
    */
   boolean isDue(Transaction open, boolean caughtUp, boolean pollWasEmpty) {
     if (!caughtUp || !readersWaitForCommits) {
@@ -71,13 +71,13 @@ final class CommitPolicy {
     }
     // Records that were ready right after a commit were fetched before it, and newer ones wait at
     // the broker. One more poll saves those a whole transaction.
-    secondPoll = !secondPoll && open.begunAt() - committedAt < SECOND_POLL.toNanos();
-    return !secondPoll;
+    pollOnceMore = !pollOnceMore && open.begunAt() - committedAt < SHORTEST_POLL.toNanos();
+    return !pollOnceMore;
   }
 
   /** Learns from a commit that began at {@code startedAt}, and returns how long it took. */
   Duration committed(Transaction done, long startedAt, Duration roundTrips) {
-    secondPoll = false;
+    pollOnceMore = false;
     committedAt = nanoClock.getAsLong();
     Duration took = Duration.ofNanos(committedAt - startedAt);
     budget.committed(done.bytes(), Duration.ofNanos(startedAt - done.begunAt()), took, roundTrips);
@@ -85,7 +85,7 @@ final class CommitPolicy {
   }
 
   void failed() {
-    secondPoll = false;
+    pollOnceMore = false;
     budget.failed();
   }
 

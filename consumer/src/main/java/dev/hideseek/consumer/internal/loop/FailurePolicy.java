@@ -40,7 +40,7 @@ final class FailurePolicy {
     this.clients = clients;
   }
 
-  /** A pause as long as the trouble so far doubles with each attempt. */
+  /** Pauses for as long as the attempts have been failing, so that the pauses double. */
   static Duration pauseAfter(Duration failing) {
     return Collections.min(List.of(failing.plus(SHORTEST_PAUSE), LONGEST_PAUSE));
   }

@@ -27,10 +27,13 @@ import org.apache.kafka.common.utils.Utils;
 
 /** A worker's consumer: what it reads next, and whose turn it is. */
 final class Input implements AutoCloseable {
-  /** Hears what happens to the partitions inside a poll. */
+  /** Hears what happens to the topic and its partitions. */
   interface Listener extends ConsumerRebalanceListener {
     /** The partition goes on at an offset that the group has not committed. */
     void onMoved(TopicPartition partition, OffsetAndMetadata offset, long lostQueries);
+
+    /** The offsets that were read so far were another topic's. */
+    void onTopicReplaced();
   }
 
   private static final long POSTPONEMENT_NANOS = MILLISECONDS.toNanos(250);
@@ -65,7 +68,7 @@ final class Input implements AutoCloseable {
    * unless the topic is a new one, for which its positions and leader epochs would be wrong.
    */
   void connect(Listener listener) {
-    topic.adopt(this::replaceConsumer);
+    topic.adopt(() -> replaceConsumer(listener));
     if (consumer.subscription().isEmpty()) {
       consumer.subscribe(List.of(topic.facts().name()), listener);
     }
@@ -84,8 +87,7 @@ final class Input implements AutoCloseable {
     postponedAt.clear();
     consumer.resume(consumer.paused());
     if (!partitions.isEmpty()) {
-      // This asks Kafka nothing yet. It stands for a partition whose leader is away, until it is
-      // back.
+      // The fallback for a partition with no offset and no leader. It asks Kafka nothing yet.
       consumer.seekToBeginning(partitions);
       seek(points.committed(topic.facts(), partitions), listener);
     }
@@ -163,7 +165,7 @@ final class Input implements AutoCloseable {
     return !postponedAt.isEmpty();
   }
 
-  /** Tells whether all that can be answered now has been read. */
+  /** Tells whether all that can be answered now has been read, which also ends the turn. */
   boolean isCaughtUp() {
     for (TopicPartition partition : consumer.assignment()) {
       if (consumer.currentLag(partition).orElse(0) > 0 && !postponedAt.containsKey(partition)) {
@@ -174,9 +176,7 @@ final class Input implements AutoCloseable {
     return true;
   }
 
-  /**
-   * Returns the offsets as they are to be committed, once it is sure which topic they belong to.
-   */
+  /** Waits until it is sure which topic the offsets belong to, and marks them with its id. */
   Map<TopicPartition, OffsetAndMetadata> mark(Map<TopicPartition, OffsetAndMetadata> offsets) {
     topic.awaitCheck();
     Map<TopicPartition, OffsetAndMetadata> marked = new HashMap<>(offsets);
@@ -196,10 +196,11 @@ final class Input implements AutoCloseable {
             .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
   }
 
-  private void replaceConsumer() {
+  private void replaceConsumer(Listener listener) {
     Consumer<byte[], ByteBuffer> next = newConsumer.get();
     Utils.closeQuietly(this, "the consumer of a deleted topic");
     consumer = next;
+    listener.onTopicReplaced();
   }
 
   private void seek(Map<TopicPartition, Point> to, Listener listener) {

@@ -87,7 +87,7 @@ final class Worker implements Input.Listener, AutoCloseable {
     int resultPartitions = partitions(Topics::results);
     output.connect(
         clients.batching(resultPartitions + partitions(Topics::deadLetters), router.resultLimit()));
-    // Only now are the committed offsets final: connecting has ended what was left open.
+    // Only now are the committed offsets final: the output has ended what was left open.
     input.connect(this);
     while (shared.isRunning() && partitions(Topics::results) <= resultPartitions) {
       ConsumerRecords<byte[], ByteBuffer> records =
@@ -226,6 +226,11 @@ final class Worker implements Input.Listener, AutoCloseable {
   public void onMoved(TopicPartition partition, OffsetAndMetadata offset, long lostQueries) {
     transaction().advance(partition, offset);
     transaction().tally().countLostQueries(lostQueries);
+  }
+
+  @Override
+  public void onTopicReplaced() {
+    router.forgetRefusedQueries();
   }
 
   @Override
