@@ -3,6 +3,9 @@ package dev.hideseek.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hideseek.broker.internal.KafkaNode;
+import dev.hideseek.cluster.internal.Cluster;
+import dev.hideseek.cluster.internal.Connection;
+import dev.hideseek.cluster.internal.diagnosis.Diagnosis;
 import dev.hideseek.schemas.Topics;
 import dev.hideseek.schemas.internal.EventHeaders;
 import dev.hideseek.testkit.ChildProcess;
@@ -10,6 +13,8 @@ import dev.hideseek.testkit.Pipeline;
 import dev.hideseek.testkit.PipelineFixture;
 import dev.hideseek.testkit.Wait;
 import java.io.IOException;
+import java.io.StringReader;
+import java.lang.management.ManagementFactory;
 import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,6 +24,9 @@ import java.util.List;
 import java.util.Properties;
 import java.util.Random;
 import java.util.concurrent.Callable;
+import javax.management.JMException;
+import javax.management.MBeanServer;
+import javax.management.ObjectName;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.acl.AccessControlEntry;
 import org.apache.kafka.common.acl.AclBinding;
@@ -227,6 +235,36 @@ class SecuredClusterIT {
         .extracting(letter -> Pipeline.header(letter, "hideseek.error.code"))
         .containsExactly("undeliverable", "malformed");
     assertThat(pipeline.read(small)).hasSize(499);
+  }
+
+  @Test
+  void theDiagnosisDoesNotRepeatACallThatWasDenied() throws Exception {
+    allowServing();
+    Properties login = new Properties();
+    login.load(new StringReader(Files.readString(Path.of(flags(PASSWORD).get(1)))));
+    Connection connection = new Connection(login, Wait.LIMIT);
+    try (Cluster cluster = new Cluster(connection)) {
+      Diagnosis diagnosis = new Diagnosis(cluster, connection, topics, pipeline.group());
+      long atFirst = denials();
+      diagnosis.look();
+      Wait.until("a denial", () -> denials() > atFirst);
+      long afterOneLook = denials();
+      diagnosis.look();
+      diagnosis.look();
+      assertThat(denials()).isEqualTo(afterOneLook);
+    }
+  }
+
+  /** Reads the count of the broker, which runs in this JVM. */
+  private static long denials() throws JMException {
+    MBeanServer metrics = ManagementFactory.getPlatformMBeanServer();
+    ObjectName errors =
+        new ObjectName("kafka.network:name=ErrorsPerSec,error=*_AUTHORIZATION_FAILED,*");
+    long sum = 0;
+    for (ObjectName name : metrics.queryNames(errors, null)) {
+      sum += (Long) metrics.getAttribute(name, "Count");
+    }
+    return sum;
   }
 
   private ProducerRecord<byte[], byte[]> asking(String replyTopic, String query) {
