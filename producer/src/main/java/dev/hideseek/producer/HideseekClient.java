@@ -1,6 +1,7 @@
 package dev.hideseek.producer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.hideseek.cluster.ClusterException;
 import dev.hideseek.cluster.internal.Cluster;
@@ -51,7 +52,9 @@ public final class HideseekClient implements AutoCloseable {
 
   private final Object answersLock = new Object();
   private @Nullable AwaitedAnswers answers;
-  private volatile boolean closed;
+
+  /** Null while the client is open. */
+  private volatile @Nullable Deadline closedBy;
 
   private HideseekClient(Builder settings) {
     connection = new Connection(settings.kafkaProperties, settings.timeout);
@@ -183,11 +186,12 @@ public final class HideseekClient implements AutoCloseable {
 
   /** Writes the buffered queries, within the timeout, and cancels the asks still waiting. */
   @Override
-  public void close() {
-    Deadline deadline = Deadline.after(connection.timeout());
+  public synchronized void close() {
+    // A second caller has waited for the first, and must not wait a whole timeout more.
+    Deadline deadline = requireNonNullElse(closedBy, Deadline.after(connection.timeout()));
     AwaitedAnswers started;
     synchronized (answersLock) {
-      closed = true;
+      closedBy = deadline;
       started = answers;
     }
     if (started != null) {
@@ -221,7 +225,7 @@ public final class HideseekClient implements AutoCloseable {
   }
 
   private void requireOpen() {
-    if (closed) {
+    if (closedBy != null) {
       throw new IllegalStateException("the client is closed");
     }
   }
