@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
@@ -48,16 +49,18 @@ final class QuerySender {
   /** Blocks until the producer takes the record, or the client's timeout or the deadline ends. */
   CompletableFuture<Source> send(ProducerRecord<byte[], byte[]> record, Deadline deadline) {
     Deadline blocking = Deadline.after(maxBlock);
-    while (true) {
-      Attempt attempt = new Attempt();
-      try {
-        Future<RecordMetadata> unused = producer.send(record, attempt);
-      } catch (KafkaException | IllegalStateException e) {
-        return CompletableFuture.failedFuture(connection.explain(e));
-      }
-      if (!attempt.wasBlocked || blocking.hasPassed() || deadline.hasPassed()) {
-        return attempt.written;
-      }
+    BooleanSupplier isLate = () -> blocking.hasPassed() || deadline.hasPassed();
+    try {
+      // Interceptors see each send, so the usual wait, for metadata, is done without one.
+      while (!hasMetadata(record.topic()) && !isLate.getAsBoolean()) {}
+      Attempt attempt;
+      do {
+        attempt = new Attempt();
+        Future<RecordMetadata> unused = producer.send(copyOf(record), attempt);
+      } while (attempt.wasBlocked && !isLate.getAsBoolean());
+      return attempt.written;
+    } catch (KafkaException | IllegalStateException e) {
+      return CompletableFuture.failedFuture(connection.explain(e));
     }
   }
 
@@ -79,6 +82,21 @@ final class QuerySender {
     if (!Thread.currentThread().getName().startsWith(KafkaProducer.NETWORK_THREAD_PREFIX)) {
       NANOSECONDS.timedJoin(closer, deadline.nanosLeft());
     }
+  }
+
+  private boolean hasMetadata(String topic) {
+    try {
+      producer.partitionsFor(topic);
+      return true;
+    } catch (TimeoutException e) {
+      return false;
+    }
+  }
+
+  /** A send lets interceptors add to the record's headers, and then makes them read-only. */
+  private static ProducerRecord<byte[], byte[]> copyOf(ProducerRecord<byte[], byte[]> record) {
+    return new ProducerRecord<>(
+        record.topic(), record.partition(), record.key(), record.value(), record.headers());
   }
 
   private final class Attempt implements Callback {

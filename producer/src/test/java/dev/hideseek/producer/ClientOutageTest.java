@@ -18,6 +18,8 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Predicate;
+import org.apache.kafka.clients.producer.ProducerInterceptor;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
 import org.apache.kafka.common.protocol.ApiKeys;
@@ -78,6 +80,40 @@ class ClientOutageTest extends PipelineFixture {
     outage.awaitHit();
     client.close();
     assertThatThrownBy(() -> client.publish(QUERY)).isInstanceOf(IllegalStateException.class);
+  }
+
+  @Test
+  void anInterceptorSeesAQueryOnceThoughTheProducerWaitsForMetadata() throws IOException {
+    proxy().delay(request -> request.clientId().startsWith("producer"), BRIEF);
+    Map<String, String> properties =
+        Map.of(
+            "bootstrap.servers",
+            proxy().address(),
+            "interceptor.classes",
+            Numbering.class.getName());
+    try (HideseekClient client = HideseekClient.builder(properties).topics(topics).connect()) {
+      client.publish(QUERY).join();
+    }
+    assertThat(pipeline.read(topics.queries()).get(0).headers())
+        .containsExactly(new RecordHeader("send", new byte[] {1}));
+  }
+
+  /** Adds a header with the number of the send. */
+  public static final class Numbering implements ProducerInterceptor<byte[], byte[]> {
+    private byte sends;
+
+    @Override
+    public ProducerRecord<byte[], byte[]> onSend(ProducerRecord<byte[], byte[]> record) {
+      sends++;
+      record.headers().add("send", new byte[] {sends});
+      return record;
+    }
+
+    @Override
+    public void configure(Map<String, ?> properties) {}
+
+    @Override
+    public void close() {}
   }
 
   /** Asks until one has got as far as the producer, and has timed out there. */
