@@ -191,6 +191,25 @@ class ClusterWithAPastTest extends ProcessorFixture {
     pipeline.configure(weak, "min.insync.replicas", 1);
   }
 
+  @Test
+  void steadyWhileAQuestionOfTheWatcherGoesUnanswered() throws IOException {
+    Duration day = Duration.ofDays(1);
+    KafkaProxy proxy = proxy();
+    NetworkFault held = proxy.delay(KafkaProxy.api(ApiKeys.CONSUMER_GROUP_DESCRIBE), day);
+    Processor processor =
+        start(
+            builder(
+                Map.of(
+                    "bootstrap.servers",
+                    proxy.address(),
+                    "request.timeout.ms",
+                    (int) day.toMillis())));
+    held.awaitHit();
+    sendNumbered(0, 10);
+    assertEachAnsweredOnce(10);
+    assertThat(processor.counts().failures()).isZero();
+  }
+
   private void createQueriesAgain(int... ids) {
     pipeline.delete(topics.queries());
     pipeline.create("queries", 2);

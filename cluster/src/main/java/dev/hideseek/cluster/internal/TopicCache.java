@@ -48,12 +48,23 @@ public final class TopicCache {
   private final Cluster cluster;
   private final List<String> pipeline;
   private final LongSupplier nanoClock;
-  private final Map<String, Entry> entries = new ConcurrentHashMap<>();
+  private final Map<String, Entry> entries;
 
   public TopicCache(Cluster cluster, Topics pipeline, LongSupplier nanoClock) {
+    this(cluster, pipeline.all(), nanoClock, new ConcurrentHashMap<>());
+  }
+
+  private TopicCache(
+      Cluster cluster, List<String> pipeline, LongSupplier nanoClock, Map<String, Entry> entries) {
     this.cluster = cluster;
-    this.pipeline = pipeline.all();
+    this.pipeline = pipeline;
     this.nanoClock = nanoClock;
+    this.entries = entries;
+  }
+
+  /** Returns the same cache, for a thread that asks Kafka through a client of its own. */
+  public TopicCache through(Cluster other) {
+    return new TopicCache(other, pipeline, nanoClock, entries);
   }
 
   /** Returns the facts of one of the pipeline's topics with no wait, or fails if it is missing. */

@@ -2,6 +2,7 @@ package dev.hideseek.consumer.internal.loop;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.hideseek.cluster.internal.Cluster;
 import dev.hideseek.cluster.internal.TopicCache;
 import dev.hideseek.consumer.Commit;
 import dev.hideseek.consumer.ProcessorException;
@@ -29,6 +30,10 @@ record Shared(
     LongSupplier nanoClock) {
   private record Committed(long outcomes, Duration duration, @Nullable Duration oldestQueryAge)
       implements Commit {}
+
+  Shared through(Cluster cluster) {
+    return new Shared(topics.through(cluster), monitor, listeners, stopping, nanoClock);
+  }
 
   long now() {
     return nanoClock.getAsLong();

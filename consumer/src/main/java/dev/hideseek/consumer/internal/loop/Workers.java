@@ -56,7 +56,12 @@ public final class Workers implements AutoCloseable {
 
   private static final Duration REFRESH_PAUSE = Duration.ofSeconds(1);
 
-  private final Cluster cluster;
+  /**
+   * The observers' client, and one for each worker. An admin client sends one request at a time, so
+   * far from the brokers a shared one would let a worker time out behind the others.
+   */
+  private final List<Cluster> clusters = new ArrayList<>();
+
   private final Shared shared;
   private final ClientMetrics clientMetrics = new ClientMetrics();
   private final Set<Batching> warnedOf = ConcurrentHashMap.newKeySet();
@@ -72,7 +77,7 @@ public final class Workers implements AutoCloseable {
     List<ClientSettings> threads = Preflight.run(settings);
     Connection connection = threads.get(0).lookups();
     LongSupplier clock = System::nanoTime;
-    cluster = new Cluster(connection);
+    Cluster cluster = open(connection);
     shared =
         new Shared(
             new TopicCache(cluster, settings.topics(), clock),
@@ -86,7 +91,7 @@ public final class Workers implements AutoCloseable {
       threads.forEach(clients -> made.add(newWorker(clients, handlers.get())));
     } catch (RuntimeException | Error e) {
       made.forEach(Worker::close);
-      cluster.close();
+      clusters.forEach(Cluster::close);
       throw e;
     }
     made.forEach(
@@ -150,8 +155,16 @@ public final class Workers implements AutoCloseable {
     }
   }
 
+  private Cluster open(Connection connection) {
+    Cluster cluster = new Cluster(connection);
+    clusters.add(cluster);
+    return cluster;
+  }
+
   private Worker newWorker(ClientSettings clients, Handler handler) {
     Settings settings = clients.settings();
+    Cluster cluster = open(clients.lookups());
+    Shared own = shared.through(cluster);
     BiFunction<Integer, Batching, Producer<byte[], byte[]>> newProducer =
         (id, batching) -> {
           if (batching.shortOfHeap() && warnedOf.add(batching)) {
@@ -181,10 +194,10 @@ public final class Workers implements AutoCloseable {
             },
             guard,
             new QueriesTopic(
-                settings.topics().queries(), cluster, shared.topics(), guard::takeMetadataUpdate),
+                settings.topics().queries(), cluster, own.topics(), guard::takeMetadataUpdate),
             new ResumePoints(cluster, settings.group()),
             shared.nanoClock());
-    return new Worker(clients, input, handler, output, shared);
+    return new Worker(clients, input, handler, output, own);
   }
 
   private void run(Worker worker) {
@@ -247,7 +260,7 @@ public final class Workers implements AutoCloseable {
       workers.forEach(Thread::interrupt);
       join(workers, GRACE);
     }
-    cluster.close();
+    clusters.forEach(Cluster::close);
   }
 
   private static boolean join(List<Thread> threads, Duration limit) {
