@@ -121,6 +121,24 @@ class KafkaCommandsIT extends CommandFixture {
   }
 
   @Test
+  void askAndSendWaitReadOnlyTheirReplyTopic() throws Exception {
+    startProcessor();
+    List<String> flags = new ArrayList<>(pipeline.topicFlags());
+    flags.addAll(List.of("--output", "text", "--path-format", "none", "--reply-to"));
+    String allowed = pipeline.create("replies", 1);
+    assertThat(Hideseek.run("ask", 5, 17, flags, allowed).expect(0).out()).isEqualTo("4\n");
+    assertThat(new Hideseek("send", "-", "--wait", flags, allowed).inThisJvm("9 2").expect(0).out())
+        .isEqualTo("7\n");
+    assertThat(pipeline.read(allowed)).hasSize(2);
+
+    String refused = pipeline.create("other", 1);
+    assertThat(Hideseek.run("ask", 5, 17, "--timeout", "2s", flags, refused).expect(3).err())
+        .contains("Check that `serve --reply-topics` matches " + refused);
+    pipeline.awaitDrained();
+    assertThat(pipeline.results()).as("the result that ask did not read, too").hasSize(3);
+  }
+
+  @Test
   void serveNamesAMissingTopicOrCreatesIt() throws Exception {
     List<String> flags = new ArrayList<>(pipeline.groupFlags());
     flags.set(flags.indexOf(topics.results()), topics.results() + "2");
