@@ -41,11 +41,22 @@ class SteadyAndFairTest extends ProcessorFixture {
 
   @Test
   void steadyUnderAQuota() {
-    setQuota((double) BYTES_PER_SECOND / 4);
+    setQuota("producer_byte_rate", (double) BYTES_PER_SECOND / 4);
     // A quota lets some 10 seconds' worth pass at once.
     awaitCommitsBeyond(16, Map.of("client.id", pipeline.group()));
-    setQuota(null);
+    setQuota("producer_byte_rate", null);
     assertEachAnsweredOnce(LONG_QUERIES);
+  }
+
+  @Test
+  void neverSilentWhileAQuotaPausesTheReads() {
+    // One fetch of these queries is hours' worth.
+    setQuota("consumer_byte_rate", 10.0);
+    sendNumbered(0, 1_000);
+    try (CapturedLog log = new CapturedLog()) {
+      start(builder(Map.of("client.id", pipeline.group())).instanceId("a"));
+      log.await("has paused the reads of client " + pipeline.group() + "-a-0 for ");
+    }
   }
 
   @Test
@@ -125,20 +136,18 @@ class SteadyAndFairTest extends ProcessorFixture {
     return group != null && group.groupState() == GroupState.STABLE ? group.members().size() : 0;
   }
 
-  private void setQuota(Double bytesPerSecond) {
+  private void setQuota(String quota, Double bytesPerSecond) {
     Wait.forAnswer(
         pipeline
             .admin()
             .alterClientQuotas(
                 Stream.of("-a-0", "-a-0-b")
                     .map(
-                        producer ->
+                        client ->
                             new ClientQuotaAlteration(
                                 new ClientQuotaEntity(
-                                    Map.of("client-id", pipeline.group() + producer)),
-                                List.of(
-                                    new ClientQuotaAlteration.Op(
-                                        "producer_byte_rate", bytesPerSecond))))
+                                    Map.of("client-id", pipeline.group() + client)),
+                                List.of(new ClientQuotaAlteration.Op(quota, bytesPerSecond))))
                     .toList())
             .all());
   }

@@ -18,6 +18,7 @@ import dev.hideseek.consumer.internal.answer.Handler;
 import dev.hideseek.consumer.internal.delivery.Output;
 import dev.hideseek.consumer.internal.monitor.ClientMetrics;
 import dev.hideseek.consumer.internal.monitor.Monitor;
+import dev.hideseek.consumer.internal.monitor.QuotaPauses;
 import dev.hideseek.consumer.internal.monitor.Watcher;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -110,6 +111,7 @@ public final class Workers implements AutoCloseable {
         "hideseek-watcher",
         new Watcher(diagnosis::look, diagnosis::untilNextFinding, shared.monitor(), clock)
             ::inspect);
+    observe("hideseek-quotas", new QuotaPauses(clientMetrics::snapshot, LOG::warn)::inspect);
     observe(
         "hideseek-topics",
         () -> {
