@@ -3,6 +3,7 @@ package dev.hideseek.cli;
 import static java.util.stream.Collectors.toMap;
 import static org.apache.kafka.common.IsolationLevel.READ_COMMITTED;
 
+import dev.hideseek.testkit.ChildProcess;
 import dev.hideseek.testkit.Pipeline;
 import dev.hideseek.testkit.Wait;
 import java.time.Duration;
@@ -13,7 +14,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -22,22 +26,31 @@ import org.apache.kafka.common.TopicPartition;
 /**
  * Times how long results take to flow again after each fault. Faults overlap, so the time counts
  * from when the last one was lifted, and no new one begins while a recovery is taking long.
+ *
+ * <p>A pause that a broker ordered under a quota outlasts that quota. It counts in the times, but a
+ * recovery is overdue only once the pauses that the processors logged have long been over too.
  */
 final class FlowCheck {
-  static final Duration LIMIT = Duration.ofSeconds(30);
+  private static final Duration LIMIT = Duration.ofSeconds(30);
   private static final Duration TAKING_LONG = Duration.ofSeconds(12);
+  private static final Pattern QUOTA_PAUSE =
+      Pattern.compile("(?m)^(\\S+) WARN A broker has paused .* for (\\d+) s,");
 
   private final Admin admin;
   private final List<Pipeline> pipelines;
+  private final List<ChildProcess> processors;
   private final Runnable onOverdue;
   private final AtomicInteger inForce = new AtomicInteger();
   private final Map<FaultSeries, Instant> waitingSince = new ConcurrentHashMap<>();
   private final List<Duration> recoveries = new CopyOnWriteArrayList<>();
+  private final List<String> overdue = new CopyOnWriteArrayList<>();
   private volatile Instant lastLifted = Instant.now();
 
-  FlowCheck(Admin admin, List<Pipeline> pipelines, Runnable onOverdue) {
+  FlowCheck(
+      Admin admin, List<Pipeline> pipelines, List<ChildProcess> processors, Runnable onOverdue) {
     this.admin = admin;
     this.pipelines = pipelines;
+    this.processors = processors;
     this.onOverdue = onOverdue;
   }
 
@@ -62,12 +75,14 @@ final class FlowCheck {
   private void awaitFlow() {
     Map<String, Long> unmoved = Soak.insist(this::offsets);
     Duration[] longest = {Duration.ZERO};
+    AtomicBoolean reported = new AtomicBoolean();
     Wait.throughOutage(
         "results to flow again",
         Soak.PATIENCE,
         () -> {
           Duration quiet = inForce.get() > 0 ? Duration.ZERO : since(lastLifted);
-          if (quiet.compareTo(LIMIT) > 0 && longest[0].compareTo(LIMIT) <= 0) {
+          if (quiet.compareTo(LIMIT) > 0 && !wasPausedLately() && !reported.getAndSet(true)) {
+            overdue.add(Instant.now() + ": nothing has moved on " + unmoved.keySet());
             System.out.println("OVERDUE: nothing has moved on " + unmoved.keySet());
             onOverdue.run();
           }
@@ -87,8 +102,29 @@ final class FlowCheck {
     inForce.decrementAndGet();
   }
 
-  List<Duration> recoveries() {
-    return recoveries;
+  void printSummary() {
+    System.out.println("The slowest recovery took " + Collections.max(recoveries));
+    System.out.println(
+        "Beyond "
+            + LIMIT
+            + ": "
+            + recoveries.stream().filter(time -> time.compareTo(LIMIT) > 0).toList());
+    quotaPauses().forEach(pause -> System.out.println(pause.group()));
+  }
+
+  List<String> overdue() {
+    return overdue;
+  }
+
+  /** When each pause under a quota was logged, and for how many seconds. */
+  private List<MatchResult> quotaPauses() {
+    return processors.stream().flatMap(each -> QUOTA_PAUSE.matcher(each.err()).results()).toList();
+  }
+
+  private boolean wasPausedLately() {
+    return quotaPauses().stream()
+        .map(pause -> Instant.parse(pause.group(1)).plusSeconds(Long.parseLong(pause.group(2))))
+        .anyMatch(end -> isWithin(LIMIT, end));
   }
 
   private Map<String, Long> offsets() {

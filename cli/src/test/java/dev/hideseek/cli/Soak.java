@@ -10,7 +10,6 @@ import dev.hideseek.testkit.Wait;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -97,7 +96,7 @@ final class Soak implements AutoCloseable {
         processors.add(serve(guarantee, clientId, replies));
       }
     }
-    FlowCheck flow = new FlowCheck(admin, pipelines, this::printLogs);
+    FlowCheck flow = new FlowCheck(admin, pipelines, processors, this::printLogs);
 
     try (Feed feed = new Feed(first, plan.perSecond, replies)) {
       flow.begin();
@@ -112,7 +111,7 @@ final class Soak implements AutoCloseable {
 
       System.out.printf("Kafka %s, seed %d%n", AppInfoParser.getVersion(), plan.seed);
       series.forEach(each -> System.out.println(each.log));
-      System.out.println("The slowest recovery took " + Collections.max(flow.recoveries()));
+      flow.printSummary();
       groups.forEach(
           (guarantee, pipeline) ->
               System.out.println(
@@ -121,10 +120,7 @@ final class Soak implements AutoCloseable {
                       + feed.assertGuaranteesHeld(pipeline, guarantee.equals(AT_LEAST_ONCE))));
     }
     assertProcessorsLive();
-    assertThat(flow.recoveries())
-        .filteredOn(time -> time.compareTo(FlowCheck.LIMIT) > 0)
-        .as("recoveries that took too long")
-        .isEmpty();
+    assertThat(flow.overdue()).as("recoveries that took too long").isEmpty();
     assertThat(first.end(replies, IsolationLevel.READ_COMMITTED)).as("replies").isPositive();
   }
 
