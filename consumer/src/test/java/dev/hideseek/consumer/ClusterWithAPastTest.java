@@ -10,6 +10,7 @@ import dev.hideseek.cluster.internal.diagnosis.Diagnosis;
 import dev.hideseek.cluster.internal.diagnosis.PipelineStatus;
 import dev.hideseek.schemas.internal.EventHeaders;
 import dev.hideseek.testkit.KafkaProxy;
+import dev.hideseek.testkit.LateRequest;
 import dev.hideseek.testkit.NetworkFault;
 import dev.hideseek.testkit.NewTopics;
 import dev.hideseek.testkit.SharedBroker;
@@ -29,6 +30,7 @@ import org.apache.kafka.common.protocol.ApiKeys;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Offsets that another cluster or topic left behind, and partitions that are down. */
 @NewTopics
@@ -208,6 +210,26 @@ class ClusterWithAPastTest extends ProcessorFixture {
     sendNumbered(0, 10);
     assertEachAnsweredOnce(10);
     assertThat(processor.counts().failures()).isZero();
+  }
+
+  @ParameterizedTest
+  @EnumSource(ProcessingGuarantee.class)
+  void aJoinThatArrivesAfterItsRetryIsNotTakenForAnotherProcess(ProcessingGuarantee guarantee)
+      throws IOException {
+    CapturedLog log = own(new CapturedLog());
+    KafkaProxy proxy = proxy();
+    LateRequest join = proxy.keepBack(KafkaProxy.api(ApiKeys.JOIN_GROUP));
+    start(
+        builder(Map.of("bootstrap.servers", proxy.address()))
+            .instanceId("a")
+            .processingGuarantee(guarantee));
+    sendNumbered(0, 10);
+    assertEachAnsweredOnce(10);
+
+    assertThat(join.deliver()).isTrue();
+    log.await("instance id a");
+    sendNumbered(10, 10);
+    assertEachAnsweredOnce(20);
   }
 
   private void createQueriesAgain(int... ids) {

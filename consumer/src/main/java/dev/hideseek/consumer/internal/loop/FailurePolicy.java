@@ -1,5 +1,7 @@
 package dev.hideseek.consumer.internal.loop;
 
+import static java.util.concurrent.TimeUnit.MINUTES;
+
 import dev.hideseek.cluster.ClusterException;
 import dev.hideseek.cluster.internal.Causes;
 import dev.hideseek.cluster.internal.Wording;
@@ -8,6 +10,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.LongSupplier;
 import java.util.regex.Pattern;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigException;
@@ -24,6 +27,10 @@ import org.apache.kafka.common.errors.UnsupportedVersionException;
 final class FailurePolicy {
   private static final Duration SHORTEST_PAUSE = Duration.ofMillis(10);
   private static final Duration LONGEST_PAUSE = Duration.ofMillis(500);
+
+  /** Long enough for two processes to fence each other in turn, however far the brokers are. */
+  private static final long RIVALRY_NANOS = MINUTES.toNanos(5);
+
   private static final Pattern NATIVE_CODEC = Pattern.compile("xerial\\.snappy|luben\\.zstd");
   private static final List<Class<? extends Throwable>> INCURABLE =
       List.of(
@@ -35,9 +42,18 @@ final class FailurePolicy {
           InvalidTxnTimeoutException.class);
 
   private final ClientSettings clients;
+  private final LongSupplier nanoClock;
+  private long fencedAt;
 
-  FailurePolicy(ClientSettings clients) {
+  FailurePolicy(ClientSettings clients, LongSupplier nanoClock) {
     this.clients = clients;
+    this.nanoClock = nanoClock;
+    fencedAt = nanoClock.getAsLong() - RIVALRY_NANOS;
+  }
+
+  /** Tells whether the group has given the consumer's instance id to another member. */
+  static boolean isInstanceFenced(KafkaException failure) {
+    return Causes.include(failure, FencedInstanceIdException.class);
   }
 
   /** Pauses for as long as the attempts have been failing, so that the pauses double. */
@@ -53,12 +69,8 @@ final class FailurePolicy {
     if (ours != null) {
       throw ours;
     }
-    if (Causes.include(failure, FencedInstanceIdException.class)) {
-      throw new ProcessorException(
-          "another process took over the instance id "
-              + settings.instanceId()
-              + "; each needs its own",
-          failure);
+    if (isInstanceFenced(failure)) {
+      throwIfFencedAgain(failure);
     }
     throwIfCodecIsMissing(failure);
     TopicAuthorizationException denied = Causes.find(failure, TopicAuthorizationException.class);
@@ -72,6 +84,23 @@ final class FailurePolicy {
         || INCURABLE.stream().anyMatch(type -> Causes.include(failure, type))) {
       throw settings.connection().explain(failure);
     }
+  }
+
+  /**
+   * A join that arrives after its retry, or a change of coordinator, can fence a member with a
+   * ghost of itself. So a member joins once more. Only a live process fences it again, and the
+   * older of two gets there first.
+   */
+  private void throwIfFencedAgain(KafkaException failure) {
+    long now = nanoClock.getAsLong();
+    if (now - fencedAt < RIVALRY_NANOS) {
+      throw new ProcessorException(
+          "another process took over the instance id "
+              + clients.settings().instanceId()
+              + "; each needs its own",
+          failure);
+    }
+    fencedAt = now;
   }
 
   static void throwIfCodecIsMissing(Throwable failure) {
@@ -93,6 +122,11 @@ final class FailurePolicy {
    * apart.
    */
   String describe(KafkaException failure, Duration age) {
+    if (isInstanceFenced(failure)) {
+      return "the group gave the instance id "
+          + clients.settings().instanceId()
+          + " to another member. A broker fault can cause that, so this one joins once more";
+    }
     if (Causes.isFencing(failure) && age.compareTo(clients.transactionTimeout()) < 0) {
       return "another producer took over the transactional id "
           + clients.transactionalId(0)

@@ -46,6 +46,7 @@ final class Input implements AutoCloseable {
   private final Turns turns;
   private final Map<TopicPartition, Long> postponedAt = new HashMap<>();
   private Consumer<byte[], ByteBuffer> consumer;
+  private boolean fenced;
 
   /** {@code newConsumer} makes one that deserializes with the guard. */
   Input(
@@ -65,14 +66,27 @@ final class Input implements AutoCloseable {
 
   /**
    * Starts an attempt at the committed offsets. The consumer stays, so there is no rebalance;
-   * unless the topic is a new one, for which its positions and leader epochs would be wrong.
+   * unless it is fenced, or the topic is a new one, for which its positions and leader epochs would
+   * be wrong.
    */
   void connect(Listener listener) {
-    topic.adopt(() -> replaceConsumer(listener));
+    topic.adopt(
+        () -> {
+          replaceConsumer();
+          listener.onTopicReplaced();
+        });
+    if (fenced) {
+      replaceConsumer();
+    }
     if (consumer.subscription().isEmpty()) {
       consumer.subscribe(List.of(topic.facts().name()), listener);
     }
     rewind(consumer.assignment(), listener);
+  }
+
+  /** A fenced consumer cannot join again, so the next attempt gets a new one. */
+  void markFenced() {
+    fenced = true;
   }
 
   /** Starts on partitions that the group has just assigned. */
@@ -196,11 +210,11 @@ final class Input implements AutoCloseable {
             .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
   }
 
-  private void replaceConsumer(Listener listener) {
+  private void replaceConsumer() {
     Consumer<byte[], ByteBuffer> next = newConsumer.get();
-    Utils.closeQuietly(this, "the consumer of a deleted topic");
+    Utils.closeQuietly(this, "a replaced consumer");
     consumer = next;
-    listener.onTopicReplaced();
+    fenced = false;
   }
 
   private void seek(Map<TopicPartition, Point> to, Listener listener) {

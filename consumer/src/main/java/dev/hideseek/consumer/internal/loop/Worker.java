@@ -60,7 +60,7 @@ final class Worker implements Input.Listener, AutoCloseable {
             clients.heapShare(),
             output.showsOnlyCommitted(),
             shared.nanoClock());
-    failurePolicy = new FailurePolicy(clients);
+    failurePolicy = new FailurePolicy(clients, shared.nanoClock());
     warning = new RareWarning(LOG, shared.nanoClock());
   }
 
@@ -180,6 +180,9 @@ final class Worker implements Input.Listener, AutoCloseable {
             failure, Duration.ofNanos(open == null ? 0 : shared.now() - open.begunAt()));
     Duration failing = shared.monitor().failed(clients.name(), cause, /* aborted= */ open != null);
     failurePolicy.throwIfIncurable(failure);
+    if (FailurePolicy.isInstanceFenced(failure)) {
+      input.markFenced();
+    }
     if (open != null) {
       commitPolicy.failed();
       router.failed(open);

@@ -26,6 +26,7 @@ import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.junit.jupiter.api.Test;
 
 class FailurePolicyTest {
+  private Duration now = Duration.ZERO;
   private final FailurePolicy policy =
       new FailurePolicy(
           new ClientSettings(
@@ -41,7 +42,8 @@ class FailurePolicyTest {
                   ProcessingGuarantee.EXACTLY_ONCE,
                   Settings.defaultHeapBudget()),
               "eu-0",
-              1));
+              1),
+          () -> now.toNanos());
 
   @Test
   void whatMayPassIsTriedAgain() {
@@ -65,7 +67,16 @@ class FailurePolicyTest {
             refusal ->
                 assertThatThrownBy(() -> policy.throwIfIncurable(new KafkaException(refusal)))
                     .isInstanceOf(ClusterException.class));
-    assertThatThrownBy(() -> policy.throwIfIncurable(new FencedInstanceIdException("")))
+  }
+
+  @Test
+  void anInstanceIdIsGivenUpAtTheSecondFenceInFiveMinutes() {
+    KafkaException fenced = new FencedInstanceIdException("");
+    policy.throwIfIncurable(fenced);
+    now = now.plusMinutes(5);
+    policy.throwIfIncurable(fenced);
+    now = now.plusMinutes(5).minusNanos(1);
+    assertThatThrownBy(() -> policy.throwIfIncurable(fenced))
         .isInstanceOf(ProcessorException.class)
         .hasMessageContaining("took over the instance id eu");
   }
