@@ -180,7 +180,7 @@ final class ModelHost implements Platform {
     consumers.forEach(consumer -> consumer.membership.endSession());
   }
 
-  private void freeze(long nanos) {
+  void freeze(long nanos) {
     frozenUntil = time.getAsLong() + nanos;
     kafka.disturbFor(nanos);
     kafka.someClientFrozenUntil = Math.max(kafka.someClientFrozenUntil, frozenUntil);

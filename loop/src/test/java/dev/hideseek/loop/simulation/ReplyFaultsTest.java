@@ -159,14 +159,7 @@ class ReplyFaultsTest extends ScriptedSimulation {
   void repliesFlowAgainSoonAfterAnAclThatDeniedOneWriteIsRemoved(DeliveryGuarantee guarantee) {
     simulation.createTopics(1, 1);
     LoopProcess process = startAndWarmUp(guarantee);
-    atNextRequest(
-        process,
-        "produce",
-        ModelHost.RequestFault.NONE,
-        () -> {
-          kafka.deniedTopics.add(REPLIES);
-          simulation.replyOutages.observe();
-        });
+    denyRepliesAtNextWrite(process);
     sendWithReplyTo(REPLIES);
     simulation.await("the denied write", 1, () -> process.counts().aborts() > 0);
     kafka.deniedTopics.clear();
@@ -206,14 +199,7 @@ class ReplyFaultsTest extends ScriptedSimulation {
   void aDeniedReplyTopicCostsNoReplyOnAnotherTopic(DeliveryGuarantee guarantee) {
     simulation.createTopics(1, 1);
     LoopProcess process = startAndWarmUp(guarantee);
-    atNextRequest(
-        process,
-        "produce",
-        ModelHost.RequestFault.NONE,
-        () -> {
-          kafka.deniedTopics.add(REPLIES);
-          simulation.replyOutages.observe();
-        });
+    denyRepliesAtNextWrite(process);
     sendWithReplyTo(REPLIES);
     sendWithReplyTo("replies-b");
     drain(1);
@@ -252,6 +238,38 @@ class ReplyFaultsTest extends ScriptedSimulation {
     for (int i = 0; i < 3; i++) {
       awaitOutput(input.send(GOOD, 0), 12);
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"9, 2", "20, 5"})
+  void repeatedPausesOfTheProcessCostNoReply(int pauseSeconds, int pauses) {
+    simulation.createTopics(1, 1);
+    LoopProcess process = startAndWarmUp(AT_LEAST_ONCE);
+    PartitionLog log = simulation.logs(REPLIES).get(0);
+    // The outcome is acknowledged each time, and the reply expires while the process stands still.
+    kafka.topics.get(REPLIES).rejectsWrites = true;
+    InputRecord record = input.send(GOOD, inputLog(0), keyOf(log), REPLIES, null);
+    for (int pause = 1; pause <= pauses; pause++) {
+      long aborts = process.counts().aborts();
+      time.pause(5 * SECOND);
+      process.host.freeze(pauseSeconds * SECOND);
+      simulation.await("the time-out", 30, () -> process.counts().aborts() > aborts);
+    }
+    kafka.topics.get(REPLIES).rejectsWrites = false;
+
+    simulation.await("the reply", 5, () -> outcomes.hasReply(record));
+    drain(1);
+  }
+
+  private void denyRepliesAtNextWrite(LoopProcess process) {
+    atNextRequest(
+        process,
+        "produce",
+        ModelHost.RequestFault.NONE,
+        () -> {
+          kafka.deniedTopics.add(REPLIES);
+          simulation.replyOutages.observe();
+        });
   }
 
   /** Sends ten records a second whose replies go to this partition. */

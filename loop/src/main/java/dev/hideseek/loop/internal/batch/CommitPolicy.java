@@ -14,11 +14,17 @@ public final class CommitPolicy {
   /** This is also how long an idle worker takes to notice that it should stop. */
   private static final Duration IDLE_POLL = Duration.ofMillis(200);
 
+  /** A transaction's round trips write the records, send the offsets, and end the transaction. */
+  private static final int ROUND_TRIPS_PER_COMMIT = 3;
+
   private final BatchSizeLimit sizeLimit;
   private final long heapLimit;
   private final LongSupplier nanoClock;
-  private long lastCommitAt;
-  private boolean hasPolledWithOpenBatch;
+
+  /** By this time, Kafka should have answered a fetch that was sent right after the last commit. */
+  private long nextFetchDueAt;
+
+  private long lastPollAt;
   private boolean lastPollGotRecords;
 
   /**
@@ -32,7 +38,8 @@ public final class CommitPolicy {
     this.sizeLimit = new BatchSizeLimit(batchDeadline);
     this.heapLimit = heapLimit;
     this.nanoClock = nanoClock;
-    lastCommitAt = nanoClock.getAsLong() - IDLE_POLL.toNanos();
+    lastPollAt = nanoClock.getAsLong();
+    nextFetchDueAt = lastPollAt;
   }
 
   /** Returns a time-out with which the poll ends no later than the batch is due. */
@@ -40,16 +47,18 @@ public final class CommitPolicy {
     if (!batch.isOpen()) {
       return IDLE_POLL;
     }
-    if (wantsOneMorePoll(batch)) {
-      return SHORTEST_POLL;
+    long now = nanoClock.getAsLong();
+    long nanos = nanosLeft(batch, now);
+    if (isWaitingForNextFetch()) {
+      nanos = Math.min(nanos, nextFetchDueAt - now);
     }
-    long nanos = Math.max(0, nanosLeft(batch, nanoClock.getAsLong()));
+    nanos = Math.max(0, nanos);
     // The consumer drops fractions of a millisecond, so round up or the worker would spin.
     return Duration.ofNanos(Math.min(nanos, IDLE_POLL.toNanos())).plus(SHORTEST_POLL);
   }
 
-  public void onPoll(Batch batch, boolean gotRecords) {
-    hasPolledWithOpenBatch = batch.isOpen();
+  public void onPoll(boolean gotRecords) {
+    lastPollAt = nanoClock.getAsLong();
     lastPollGotRecords = gotRecords;
   }
 
@@ -72,19 +81,20 @@ public final class CommitPolicy {
   }
 
   /**
-   * Tells whether the worker should poll once more before it commits. A batch that opened right
-   * after a commit has only records that were fetched before that commit. One extra poll, and no
-   * more, adds the records that arrived during the commit.
+   * Tells whether the worker should poll again before it commits, although it sees no lag. The
+   * first poll after a commit returns what was fetched before that commit, and sends the next
+   * fetch. That fetch brings the records that arrived during the commit. Waiting one round trip for
+   * them saves them the wait for a whole further commit.
    */
-  public boolean wantsOneMorePoll(Batch batch) {
-    return !hasPolledWithOpenBatch && batch.openedAt() - lastCommitAt < SHORTEST_POLL.toNanos();
+  public boolean isWaitingForNextFetch() {
+    return lastPollAt - nextFetchDueAt < 0;
   }
 
   /** Adapts the limits to a commit that began at {@code startedAt}, and returns its duration. */
   public Duration onCommit(Batch batch, long startedAt, Duration roundTripTime) {
-    lastCommitAt = nanoClock.getAsLong();
-    hasPolledWithOpenBatch = false;
-    Duration duration = Duration.ofNanos(lastCommitAt - startedAt);
+    long now = nanoClock.getAsLong();
+    nextFetchDueAt = now + roundTripTime.toNanos() / ROUND_TRIPS_PER_COMMIT;
+    Duration duration = Duration.ofNanos(now - startedAt);
     sizeLimit.onCommit(batch.sentBytes(), batch.age(startedAt), duration, roundTripTime);
     return duration;
   }

@@ -44,6 +44,12 @@ final class ReplyPartitionOutages {
    */
   private static final long SUSPENSION_NANOS = SECONDS.toNanos(60);
 
+  /**
+   * A write also times out if our own process is paused. So a partition that looks healthy is
+   * suspended only after this many writes in a row have failed.
+   */
+  private static final int FAILURES_BEFORE_SUSPENSION = 3;
+
   /** A write that an ACL denies fails at once, so trying it again costs little. */
   private static final long DENIED_SUSPENSION_NANOS = SECONDS.toNanos(5);
 
@@ -79,8 +85,14 @@ final class ReplyPartitionOutages {
     SKIPPING
   }
 
-  /** {@code replicas} is what the metadata showed when the write was sent. */
-  private record FailedWrite(long at, long suspensionNanos, TopicMetadata.Replicas replicas) {}
+  /**
+   * The last of {@code inARow} failed writes.
+   *
+   * @param suspensionNanos for how long no write is tried after this one, which may be 0
+   * @param replicas what the metadata showed when the write was sent
+   */
+  private record FailedWrite(
+      long at, int inARow, long suspensionNanos, TopicMetadata.Replicas replicas) {}
 
   private static final class Outage {
     long since;
@@ -94,9 +106,7 @@ final class ReplyPartitionOutages {
     }
 
     boolean isSuspended(long now) {
-      return failedWrite != null
-          && failedWrite.at - since >= MAX_WAIT.toNanos()
-          && now - failedWrite.at < failedWrite.suspensionNanos;
+      return failedWrite != null && now - failedWrite.at < failedWrite.suspensionNanos;
     }
 
     /** Tells whether the only sign of the outage is a failed write that is too old to count. */
@@ -104,9 +114,8 @@ final class ReplyPartitionOutages {
       if (failedWrite == null || state != State.RETRYING) {
         return false;
       }
-      boolean ledToSuspension = failedWrite.at - since >= MAX_WAIT.toNanos();
       return now - failedWrite.at
-          >= (ledToSuspension ? 2 * failedWrite.suspensionNanos : NEXT_WRITE_NANOS);
+          >= (failedWrite.suspensionNanos > 0 ? 2 * failedWrite.suspensionNanos : NEXT_WRITE_NANOS);
     }
 
     void forgetFailureIfReplicasChanged(TopicMetadata.Replicas replicas) {
@@ -161,16 +170,24 @@ final class ReplyPartitionOutages {
         outages.computeIfAbsent(
             new TopicPartition(topic.name(), partition),
             first -> new Outage(now - Math.min(now - sentAt, LONGEST_WRITE_NANOS)));
-    boolean denied = error instanceof AuthorizationException;
-    outage.failedWrite =
-        new FailedWrite(
-            now,
-            denied ? DENIED_SUSPENSION_NANOS : SUSPENSION_NANOS,
-            topic.replicas().get(partition));
-    if (denied) {
+    TopicMetadata.Replicas replicas = topic.replicas().get(partition);
+    int inARow = outage.failedWrite == null ? 1 : outage.failedWrite.inARow + 1;
+    long suspensionNanos = 0;
+    if (error instanceof AuthorizationException) {
       // Waiting does not help against an ACL.
       outage.since = now - MAX_WAIT.toNanos();
+      suspensionNanos = DENIED_SUSPENSION_NANOS;
+    } else if (now - outage.since >= MAX_WAIT.toNanos()
+        && (inARow >= FAILURES_BEFORE_SUSPENSION || replicas.isUnderReplicated())) {
+      suspensionNanos = SUSPENSION_NANOS;
     }
+    outage.failedWrite = new FailedWrite(now, inARow, suspensionNanos, replicas);
+  }
+
+  /** Forgets the outages whose only sign is failed writes that have not led to a suspension. */
+  void forgetFailedWrites() {
+    long now = nanoClock.getAsLong();
+    outages.values().removeIf(outage -> outage.state == State.RETRYING && !outage.isSuspended(now));
   }
 
   /**

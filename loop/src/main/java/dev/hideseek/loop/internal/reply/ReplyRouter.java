@@ -144,6 +144,11 @@ public final class ReplyRouter {
     }
   }
 
+  /** Call this when the writes may have timed out because our own process was paused. */
+  public void forgetFailedWrites() {
+    outages.forgetFailedWrites();
+  }
+
   private ReplyAddress addressIfAvailable(TopicMetadata topic, int partition) {
     return switch (outages.stateOf(topic, partition)) {
       case AVAILABLE, RETRYING -> new ReplyAddress.Partition(topic, partition);

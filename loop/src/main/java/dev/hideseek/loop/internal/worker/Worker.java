@@ -133,7 +133,7 @@ public final class Worker implements AutoCloseable {
     } else {
       try {
         boolean gotRecords = input.poll(commitPolicy.pollTimeout(batch));
-        commitPolicy.onPoll(batch, gotRecords);
+        commitPolicy.onPoll(gotRecords);
       } catch (OffsetOutOfRangeException e) {
         input.seekToValidOffsets(e, batch);
       }
@@ -199,7 +199,7 @@ public final class Worker implements AutoCloseable {
     // Under at-least-once a flush makes the outcomes visible. Under exactly-once only a commit
     // does.
     boolean visible = writer.flushIfVisibleWithoutCommit();
-    if (!visible && !commitPolicy.wantsOneMorePoll(batch)) {
+    if (!visible && !commitPolicy.isWaitingForNextFetch()) {
       commit(/* caughtUp= */ true);
     }
   }
@@ -329,6 +329,8 @@ public final class Worker implements AutoCloseable {
     @Override
     public void onPartitionsLost(Collection<TopicPartition> partitions) {
       input.forget(partitions);
+      // This process may have been paused, so its time-outs say nothing about a reply partition.
+      replyRouter.forgetFailedWrites();
       if (!batch.offsets().isEmpty()) {
         // Abort the batch now. After this poll has joined the group again, the consumer has a valid
         // generation, and Kafka would no longer reject the batch's outdated offsets.

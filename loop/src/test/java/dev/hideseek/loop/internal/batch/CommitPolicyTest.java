@@ -33,28 +33,42 @@ class CommitPolicyTest {
   @Test
   void aBatchIsOverdueAfter250MillisecondsUnlessRecordsStillArrive() {
     Batch batch = openBatch();
-    policy.onPoll(batch, /* gotRecords= */ false);
+    policy.onPoll(/* gotRecords= */ false);
     pass(249);
     assertThat(policy.isOverdue(batch, true)).isFalse();
     assertThat(policy.pollTimeout(batch)).isEqualTo(Duration.ofMillis(2));
     pass(1);
     assertThat(policy.isOverdue(batch, false)).isTrue();
-    policy.onPoll(batch, /* gotRecords= */ true);
+    policy.onPoll(/* gotRecords= */ true);
     assertThat(policy.isOverdue(batch, false)).isFalse();
     assertThat(policy.isOverdue(batch, true)).isTrue();
   }
 
   @Test
-  void recordsThatWereFetchedBeforeTheLastCommitGetOneMorePoll() {
+  void afterACommitTheWorkerPollsForOneRoundTrip() {
     Batch first = openBatch();
-    assertThat(policy.wantsOneMorePoll(first)).isFalse();
-    policy.onCommit(first, now, Duration.ZERO);
+    assertThat(policy.isWaitingForNextFetch()).isFalse();
+    policy.onCommit(first, now, Duration.ofMillis(30));
 
     Batch second = openBatch();
-    assertThat(policy.wantsOneMorePoll(second)).isTrue();
-    assertThat(policy.pollTimeout(second)).isEqualTo(Duration.ofMillis(1));
-    policy.onPoll(second, /* gotRecords= */ true);
-    assertThat(policy.wantsOneMorePoll(second)).isFalse();
+    pass(4);
+    policy.onPoll(/* gotRecords= */ true);
+    assertThat(policy.isWaitingForNextFetch()).isTrue();
+    assertThat(policy.pollTimeout(second)).isEqualTo(Duration.ofMillis(7));
+    pass(6);
+    policy.onPoll(/* gotRecords= */ false);
+    assertThat(policy.isWaitingForNextFetch()).isFalse();
+  }
+
+  @Test
+  void aFetchThatArrivedWhileTheHandlerWorkedIsStillPolled() {
+    policy.onCommit(openBatch(), now, Duration.ofMillis(30));
+    policy.onPoll(/* gotRecords= */ true);
+    Batch batch = openBatch();
+    pass(50);
+
+    assertThat(policy.isWaitingForNextFetch()).isTrue();
+    assertThat(policy.pollTimeout(batch)).isEqualTo(Duration.ofMillis(1));
   }
 
   @Test

@@ -51,19 +51,28 @@ class ReplyPartitionOutagesTest {
   @Test
   void writesThatKeepFailingSuspendThePartitionUntilItChangesOrAMinuteHasPassed() {
     writeFails(0, 9, HEALTHY, new TimeoutException());
-    writeFails(14, 23, HEALTHY, new TimeoutException());
-    assertThat(statesAt(82, HEALTHY)).containsOnly(State.SKIPPING);
-    assertThat(statesAt(83, HEALTHY)).containsOnly(State.RETRYING);
+    writeFails(9, 18, HEALTHY, new TimeoutException());
+    writeFails(18, 27, HEALTHY, new TimeoutException());
+    assertThat(statesAt(86, HEALTHY)).containsOnly(State.SKIPPING);
+    assertThat(statesAt(87, HEALTHY)).containsOnly(State.RETRYING);
 
-    writeFails(83, 92, HEALTHY, new TimeoutException());
-    assertThat(statesAt(92, HEALTHY)).containsOnly(State.SKIPPING);
-    assertThat(statesAt(93, NEW_LEADER)).containsOnly(State.AVAILABLE);
+    writeFails(87, 96, HEALTHY, new TimeoutException());
+    assertThat(statesAt(96, HEALTHY)).containsOnly(State.SKIPPING);
+    assertThat(statesAt(97, NEW_LEADER)).containsOnly(State.AVAILABLE);
   }
 
   @Test
-  void oneFailedWriteOfAProcessThatWasPausedSuspendsNothing() {
+  void twoFailedWritesOfAProcessThatWasPausedSuspendNothing() {
     writeFails(0, 30, HEALTHY, new TimeoutException());
-    assertThat(statesAt(30, HEALTHY)).containsOnly(State.RETRYING);
+    writeFails(30, 60, HEALTHY, new TimeoutException());
+    assertThat(statesAt(60, HEALTHY)).containsOnly(State.RETRYING);
+  }
+
+  @Test
+  void twoFailedWritesSuspendAPartitionThatLacksReplicas() {
+    writeFails(0, 9, ALONE, new TimeoutException());
+    writeFails(14, 23, ALONE, new TimeoutException());
+    assertThat(statesAt(23, ALONE)).containsOnly(State.SKIPPING);
   }
 
   @Test
