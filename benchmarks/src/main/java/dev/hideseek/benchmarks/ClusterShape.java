@@ -4,11 +4,11 @@ import dev.hideseek.testkit.BrokerProcesses;
 import dev.hideseek.testkit.Wait;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.FeatureUpdate;
 import org.apache.kafka.clients.admin.UpdateFeaturesOptions;
@@ -23,6 +23,14 @@ final class ClusterShape {
           "socket.receive.buffer.bytes",
           "broker.session.timeout.ms",
           "broker.heartbeat.interval.ms");
+
+  /**
+   * Brokers that share a few cores are limited by the CPU until their code is compiled and their
+   * heap is mapped. These flags bring them to the state of a long-running broker within minutes.
+   */
+  private static final List<String> QUICK_WARM_UP =
+      List.of(
+          "-XX:+AlwaysPreTouch", "-XX:+UseTransparentHugePages", "-XX:CompileThresholdScaling=0.2");
 
   @Option(
       names = "--brokers",
@@ -41,12 +49,6 @@ final class ClusterShape {
       description = "Run the transaction protocol of Kafka 3, transaction.version 1.")
   private boolean oldTransactions;
 
-  @Option(
-      names = "--full-jit",
-      description =
-          "Several brokers, and LATENCY's contenders on them, use only the quick compiler, which leaves small machines some idle time. This turns that off.")
-  private boolean fullJit;
-
   boolean isReplicated() {
     return brokers > 1;
   }
@@ -60,14 +62,11 @@ final class ClusterShape {
     return isReplicated() ? 2 * brokers : Bench.PARTITIONS;
   }
 
-  /** Returns the JVM flags that keep compilers from using up the cores, which would hide waits. */
-  List<String> jitFlags() {
-    return isReplicated() && !fullJit ? List.of("-XX:TieredStopAtLevel=1") : List.of();
-  }
-
   BrokerProcesses start(Path folder) throws IOException {
-    List<String> jvmFlags =
-        Stream.concat(Stream.of("-Xms1g", "-Xmx1g"), jitFlags().stream()).toList();
+    List<String> jvmFlags = new ArrayList<>(List.of("-Xms1g", "-Xmx1g"));
+    if (isReplicated()) {
+      jvmFlags.addAll(QUICK_WARM_UP);
+    }
     BrokerProcesses started = new BrokerProcesses(folder, brokers, jvmFlags, this::adjust);
     if (oldTransactions) {
       useOldTransactions(started.address());

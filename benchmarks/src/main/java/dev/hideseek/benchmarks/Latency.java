@@ -53,7 +53,7 @@ final class Latency {
   void run() throws Exception {
     try (Race race = new Race(bench, Workload.COMPACT)) {
       for (var contender : contenders().entrySet()) {
-        race.enter(contender.getKey(), contender.getValue().withJvmFlags(bench.shape.jitFlags()));
+        race.enter(contender.getKey(), contender.getValue());
       }
       race.entrants()
           .forEach((name, entrant) -> probes.put(name, new Probe(entrant, Workload.COMPACT)));
@@ -103,11 +103,11 @@ final class Latency {
     probeAllAtOnce(10, Duration.ofSeconds(1), keys);
     if (bench.shape.isReplicated()) {
       // Here a contender mostly waits for the brokers, so all can warm up in the same time.
-      probeAllAtOnce(rate, bench.pace.warmup().plus(Probe.LEAD_IN), keys);
+      probeAllAtOnce(rate, bench.pace.warmup(bench.shape).plus(Probe.LEAD_IN), keys);
       return;
     }
     // Half of hideseek's traffic comes from `load`, whose own code must be compiled too.
-    Duration half = bench.pace.warmup().dividedBy(2).plus(Probe.LEAD_IN);
+    Duration half = bench.pace.warmup(bench.shape).dividedBy(2).plus(Probe.LEAD_IN);
     race.entrants()
         .forEach(
             (name, entrant) -> {

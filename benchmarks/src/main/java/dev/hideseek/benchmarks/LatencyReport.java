@@ -72,9 +72,12 @@ final class LatencyReport {
     Targets targets = bench.targets;
     boolean exactlyOnce = mode == Mode.EXACTLY_ONCE;
     if (!streams.isEmpty()) {
+      double p50Target = bench.shape.isReplicated() ? 0.5 : 0.7;
       double p99Target = bench.shape.isReplicated() ? 0.8 : 0.7;
       targets.atMost(
-          title + ", p50: times Streams", againstTheBest(streams, p50), exactlyOnce ? 0.7 : 1);
+          title + ", p50: times Streams",
+          againstTheBest(streams, p50),
+          exactlyOnce ? p50Target : 1);
       targets.atMost(
           title + ", p99: times Streams",
           againstTheBest(streams, p99),

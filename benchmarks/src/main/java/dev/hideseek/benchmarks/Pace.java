@@ -23,8 +23,9 @@ final class Pace {
 
   @Option(
       names = "--warmup-seconds",
-      description = "The traffic that each contender gets before LATENCY times it. Default: 45.")
-  private int warmupSeconds = 45;
+      description =
+          "The traffic that each contender gets before LATENCY times it. Default: 45 on one broker, 240 on several.")
+  private @Nullable Integer warmupSeconds;
 
   @Option(
       names = "--warmup-rounds",
@@ -47,8 +48,8 @@ final class Pace {
     return Duration.ofSeconds(requireNonNullElse(turnSeconds, 2));
   }
 
-  Duration warmup() {
-    return Duration.ofSeconds(warmupSeconds);
+  Duration warmup(ClusterShape shape) {
+    return Duration.ofSeconds(requireNonNullElse(warmupSeconds, shape.isReplicated() ? 240 : 45));
   }
 
   int warmupRounds() {
