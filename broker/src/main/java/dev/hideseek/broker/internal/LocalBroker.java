@@ -72,7 +72,7 @@ public final class LocalBroker implements Closeable {
       if (e.getCause() instanceof RuntimeException unchecked) {
         throw unchecked;
       }
-      throw new IOException(Causes.reason(e), e.getCause());
+      throw new IOException(Causes.rootMessage(e), e.getCause());
     }
   }
 

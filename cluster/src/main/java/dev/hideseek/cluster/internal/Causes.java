@@ -30,10 +30,10 @@ public final class Causes {
   }
 
   /** Returns the first line of the innermost message. */
-  public static String reason(Throwable error) {
+  public static String rootMessage(Throwable error) {
     Throwable cause = error.getCause();
     if (cause != null && cause.getMessage() != null) {
-      return reason(cause);
+      return rootMessage(cause);
     }
     return requireNonNullElse(error.getMessage(), error.toString()).lines().findFirst().orElse("");
   }

@@ -41,7 +41,7 @@ record FailureMessages(String address, String securityProtocol, Secrets secrets)
    * Explains a client that could not be created. The cause is dropped, since it may quote a secret.
    */
   KafkaException ofCreation(KafkaException error) {
-    String reason = Causes.reason(error);
+    String reason = Causes.rootMessage(error);
     if (reason.startsWith("No resolvable bootstrap urls")) {
       return new ClusterException("Kafka at " + address + " is unreachable: unknown host", null);
     }
@@ -65,7 +65,7 @@ record FailureMessages(String address, String securityProtocol, Secrets secrets)
   }
 
   static ConfigException ofProperties(KafkaException error, Secrets secrets) {
-    String reason = secrets.hideIn(Causes.reason(error));
+    String reason = secrets.hideIn(Causes.rootMessage(error));
     if (Causes.include(error, ClassNotFoundException.class)
         || MISSING_CLASS.matcher(reason).find()) {
       return new ConfigException(
@@ -91,10 +91,10 @@ record FailureMessages(String address, String securityProtocol, Secrets secrets)
     // This subclass is also thrown when it is the client that rejects the broker's certificate.
     if (Causes.include(error, SslAuthenticationException.class)) {
       return "cannot be reached over TLS; check the ssl.truststore and ssl.keystore properties: "
-          + Causes.reason(error);
+          + Causes.rootMessage(error);
     }
     if (Causes.include(error, AuthenticationException.class)) {
-      return "refuses the login: " + Causes.reason(error);
+      return "refuses the login: " + Causes.rootMessage(error);
     }
     TopicAuthorizationException topic = Causes.find(error, TopicAuthorizationException.class);
     if (topic != null && !topic.unauthorizedTopics().isEmpty()) {
@@ -109,10 +109,10 @@ record FailureMessages(String address, String securityProtocol, Secrets secrets)
           + ", so an ACL is missing; grant Read on the group to consume, or Describe to inspect it";
     }
     if (Causes.include(error, AuthorizationException.class)) {
-      return "denies access, so an ACL is missing: " + Causes.reason(error);
+      return "denies access, so an ACL is missing: " + Causes.rootMessage(error);
     }
     TimeoutException timeout = Causes.find(error, TimeoutException.class);
-    return timeout != null ? describeTimeout(timeout) : "reports: " + Causes.reason(error);
+    return timeout != null ? describeTimeout(timeout) : "reports: " + Causes.rootMessage(error);
   }
 
   /**

@@ -15,7 +15,7 @@ final class KeyStoreErrors {
   private KeyStoreErrors() {}
 
   static Optional<String> explain(Throwable error) {
-    String reason = Causes.reason(error);
+    String reason = Causes.rootMessage(error);
     boolean pemKey = hasMessage(error, "Invalid PEM keystore configs");
     if (Causes.include(error, BadPaddingException.class)) {
       return Optional.of(

@@ -104,10 +104,11 @@ final class ListCommand extends BaseCommand {
         while (count < limit && reader.hasMore()) {
           for (ConsumerRecord<byte[], ByteBuffer> record : reader.poll()) {
             DeadLetter error = DeadLetter.of(record);
-            if (codes.contains(error.code())) {
+            boolean isRequested = codes.contains(error.code());
+            if (isRequested) {
               seenCodes.add(error.code());
             }
-            if (count < limit && (codes.isEmpty() || codes.contains(error.code()))) {
+            if (count < limit && (codes.isEmpty() || isRequested)) {
               BinaryValueDecoder.DecodedValue decoded = binary.decode(record.value());
               if (format == Format.TEXT) {
                 out.writeRaw(asText(error, record, decoded));

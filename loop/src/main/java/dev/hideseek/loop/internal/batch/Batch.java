@@ -25,8 +25,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Batch {
   private final Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
+
+  /** This batch's counts. They are added to the loop's totals only after the commit. */
   private final Counters counters = new Counters();
+
+  /** The errors that the producer has reported for this batch's records. */
   private final SendFailures sendFailures = new SendFailures();
+
   private final Set<SentRecord> unacknowledgedReplies = ConcurrentHashMap.newKeySet();
   private final Map<TopicPartition, TopicMetadata> replyPartitions = new HashMap<>();
 
@@ -115,7 +120,7 @@ public final class Batch {
             input.partition(),
             input.offset(),
             bytes,
-            RecordSizes.onHeap(record.headers()),
+            RecordSizes.heapOverheadBytes(record.headers()),
             this);
     if (kind == SentRecord.Kind.REPLY) {
       unacknowledgedReplies.add(sent);

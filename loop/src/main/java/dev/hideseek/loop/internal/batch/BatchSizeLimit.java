@@ -51,15 +51,15 @@ final class BatchSizeLimit {
    *
    * @param open the time from the batch's start to the start of its commit
    * @param commit the time of the commit
-   * @param roundTripTime the part of {@code commit} that is known to be overhead
+   * @param timeInRoundTrips the part of {@code commit} that is known to be overhead
    */
-  void onCommit(long sentBytes, Duration open, Duration commit, Duration roundTripTime) {
+  void onCommit(long sentBytes, Duration open, Duration commit, Duration timeInRoundTrips) {
     long commitNanos = commit.toNanos();
     boolean isAllOverhead = sentBytes > 0 && sentBytes <= TINY_BYTES;
     overheadNanos =
         isAllOverhead
             ? commitNanos
-            : Math.min(Math.max(overheadNanos, roundTripTime.toNanos()), commitNanos);
+            : Math.min(Math.max(overheadNanos, timeInRoundTrips.toNanos()), commitNanos);
     double allowedNanos = allowedTransferNanos();
     maxOpenNanos =
         Math.max(MIN_OPEN_NANOS, Math.min(2 * overheadNanos, (long) (0.9 * allowedNanos)));

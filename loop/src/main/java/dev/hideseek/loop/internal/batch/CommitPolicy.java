@@ -17,7 +17,9 @@ public final class CommitPolicy {
   /** A transaction's round trips write the records, send the offsets, and end the transaction. */
   private static final int ROUND_TRIPS_PER_COMMIT = 3;
 
+  /** It grows after a quick commit, and shrinks after a slow commit or an abort. */
   private final BatchSizeLimit sizeLimit;
+
   private final long heapLimit;
   private final LongSupplier nanoClock;
 
@@ -30,12 +32,12 @@ public final class CommitPolicy {
   /**
    * Creates the policy.
    *
-   * @param batchDeadline Kafka's deadline for a batch, such as the transaction time-out. Batches
-   *     are committed well before it.
+   * @param batchTimeout the transaction time-out or the delivery time-out, whichever is shorter.
+   *     Batches are committed well before it.
    * @param heapLimit the heap that the producer may use for a batch's objects, outside its buffer
    */
-  public CommitPolicy(Duration batchDeadline, long heapLimit, LongSupplier nanoClock) {
-    this.sizeLimit = new BatchSizeLimit(batchDeadline);
+  public CommitPolicy(Duration batchTimeout, long heapLimit, LongSupplier nanoClock) {
+    this.sizeLimit = new BatchSizeLimit(batchTimeout);
     this.heapLimit = heapLimit;
     this.nanoClock = nanoClock;
     lastPollAt = nanoClock.getAsLong();
@@ -90,12 +92,16 @@ public final class CommitPolicy {
     return lastPollAt - nextFetchDueAt < 0;
   }
 
-  /** Adapts the limits to a commit that began at {@code startedAt}, and returns its duration. */
-  public Duration onCommit(Batch batch, long startedAt, Duration roundTripTime) {
+  /**
+   * Adapts the limits to a commit that began at {@code startedAt}, and returns its duration.
+   *
+   * @param timeInRoundTrips the part of the duration that was network latency
+   */
+  public Duration onCommit(Batch batch, long startedAt, Duration timeInRoundTrips) {
     long now = nanoClock.getAsLong();
-    nextFetchDueAt = now + roundTripTime.toNanos() / ROUND_TRIPS_PER_COMMIT;
+    nextFetchDueAt = now + timeInRoundTrips.toNanos() / ROUND_TRIPS_PER_COMMIT;
     Duration duration = Duration.ofNanos(now - startedAt);
-    sizeLimit.onCommit(batch.sentBytes(), batch.age(startedAt), duration, roundTripTime);
+    sizeLimit.onCommit(batch.sentBytes(), batch.age(startedAt), duration, timeInRoundTrips);
     return duration;
   }
 

@@ -24,7 +24,7 @@ public final class RecordSizes {
   private RecordSizes() {}
 
   /** Estimates the heap that Kafka's client holds for a record, beside its key and value. */
-  public static long onHeap(Iterable<Header> headers) {
+  public static long heapOverheadBytes(Iterable<Header> headers) {
     long bytes = RECORD_OBJECTS;
     for (Header header : headers) {
       bytes += HEADER_OBJECTS + nameAndValue(header);
@@ -33,19 +33,19 @@ public final class RecordSizes {
   }
 
   /** Returns the bytes of an uncompressed batch that holds this record alone. */
-  public static int onBroker(
+  public static int serializedBytes(
       byte @Nullable [] key, byte @Nullable [] value, Iterable<Header> headers) {
     int body = FIXED_FIELDS + field(key) + field(value);
     int count = 0;
     for (Header header : headers) {
-      body += onBroker(header);
+      body += serializedBytes(header);
       count++;
     }
     body += varint(count);
     return BATCH_HEADER + varint(body) + body;
   }
 
-  public static int onBroker(Header header) {
+  public static int serializedBytes(Header header) {
     int name = Utils.utf8Length(header.key());
     return varint(name) + name + field(header.value());
   }

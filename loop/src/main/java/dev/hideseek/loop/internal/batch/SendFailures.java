@@ -51,7 +51,7 @@ public final class SendFailures {
   /**
    * Returns the record that made the batch fail, or null if the cluster as a whole was at fault.
    */
-  public synchronized @Nullable Failure cause() {
+  public synchronized @Nullable Failure failureThatCausedAbort() {
     boolean isOutage =
         cause != null && cause.error instanceof RetriableException && outcomeTimedOut;
     return isOutage ? null : cause;

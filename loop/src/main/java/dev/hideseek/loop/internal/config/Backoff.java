@@ -10,7 +10,7 @@ public final class Backoff {
   private Backoff() {}
 
   /** Returns 5 ms if no attempt failed before this one, and doubles up to half a second. */
-  public static Duration after(long earlierFailures) {
+  public static Duration exponentialDelay(long earlierFailures) {
     return Duration.ofMillis(Math.min(MAX_MILLIS, FIRST_MILLIS << Math.min(earlierFailures, 16)));
   }
 }

@@ -81,7 +81,7 @@ public record WorkerConfig(LoopConfig loop, String name, int threads) {
 
   /** Returns the buffer sizes for a producer that writes to this many partitions. */
   public ProducerBufferSizes bufferSizes(int partitions, int topicMaxBytes) {
-    return ProducerBufferSizes.fit(connection(), partitions, topicMaxBytes, heapShareBytes());
+    return ProducerBufferSizes.fit(connection(), partitions, topicMaxBytes, heapBytesPerBuffer());
   }
 
   /**
@@ -96,7 +96,7 @@ public record WorkerConfig(LoopConfig loop, String name, int threads) {
    * producer's buffer, the second producer's buffer, the compressors, and the objects of unsent
    * records.
    */
-  public long heapShareBytes() {
+  public long heapBytesPerBuffer() {
     return loop.heapBudget() / 5 / threads;
   }
 
@@ -121,7 +121,7 @@ public record WorkerConfig(LoopConfig loop, String name, int threads) {
   }
 
   /** Returns the time after which a batch's transaction, or one of its records, times out. */
-  public Duration batchDeadline() {
+  public Duration batchTimeout() {
     long delivery = connection().number("delivery.timeout.ms", deliveryTimeoutMillis());
     return Duration.ofMillis(Math.min(transactionTimeout().toMillis(), delivery));
   }

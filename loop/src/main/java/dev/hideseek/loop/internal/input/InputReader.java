@@ -70,12 +70,27 @@ public final class InputReader {
   }
 
   private final Supplier<Consumer<byte[], byte[]>> newConsumer;
+
+  /** Ends a poll early when its records fill their part of the heap. */
   private final PollSizeLimiter pollSizeLimiter;
+
+  /** Notices by the topic's id if the input topic has been deleted and created again. */
   private final InputTopic topic;
+
+  /** Asks Kafka where to start: at the committed offset, or at the beginning of the partition. */
   private final StartPositions startPositions;
+
   private final LongSupplier nanoClock;
-  private final PartitionTurns turns;
-  private final RetryingPartitions retrying;
+
+  /**
+   * Gives each partition a time slice, called a turn, so that one partition's backlog cannot starve
+   * the others. It measures the polls, because a turn is longer where fetches are slow.
+   */
+  private final PartitionTurns partitionTurns;
+
+  /** The partitions that are paused until their next record is retried, each with its back-off. */
+  private final RetryingPartitions retryingPartitions;
+
   private final Deque<PolledPartition> polled = new ArrayDeque<>();
   private Consumer<byte[], byte[]> consumer;
   private boolean consumerIsClosed;
@@ -93,8 +108,8 @@ public final class InputReader {
     this.topic = topic;
     this.startPositions = startPositions;
     this.nanoClock = nanoClock;
-    turns = new PartitionTurns(nanoClock);
-    retrying = new RetryingPartitions(nanoClock);
+    partitionTurns = new PartitionTurns(nanoClock);
+    retryingPartitions = new RetryingPartitions(nanoClock);
     consumer = newConsumer.get();
     lastPollAt = nanoClock.getAsLong();
   }
@@ -115,10 +130,10 @@ public final class InputReader {
 
   /** Polls, and tells whether there were records. Then {@link #next} hands them out. */
   public boolean poll(Duration timeout) {
-    consumer.resume(retrying.takePartitionsToResume());
+    consumer.resume(retryingPartitions.takePartitionsToResume());
     long startedAt = nanoClock.getAsLong();
-    boolean gotRecords = pollConsumer(retrying.limitPollTimeout(timeout));
-    turns.onPoll(startedAt, gotRecords);
+    boolean gotRecords = pollConsumer(retryingPartitions.limitPollTimeout(timeout));
+    partitionTurns.onPoll(startedAt, gotRecords);
     return gotRecords;
   }
 
@@ -142,7 +157,7 @@ public final class InputReader {
     for (PolledPartition current = polled.peek(); current != null; current = polled.peek()) {
       if (current.hasNext()) {
         if (current.nextIndex == 0) {
-          turns.start(current.partition);
+          partitionTurns.start(current.partition);
         }
         return current.records.get(current.nextIndex++);
       }
@@ -165,7 +180,7 @@ public final class InputReader {
     consumer.seek(
         current.partition, new OffsetAndMetadata(record.offset(), record.leaderEpoch(), ""));
     consumer.pause(List.of(current.partition));
-    retrying.add(current.partition, record.offset(), degradesHealth);
+    retryingPartitions.add(current.partition, record.offset(), degradesHealth);
     return current.recordsFrom(current.nextIndex - 1);
   }
 
@@ -184,22 +199,22 @@ public final class InputReader {
 
   /** Tells whether a record waits for a retry that makes this worker count as failing. */
   public boolean hasRetryThatDegradesHealth() {
-    return retrying.hasRetryThatDegradesHealth();
+    return retryingPartitions.hasRetryThatDegradesHealth();
   }
 
   /** Tells whether no partition has lag, except those that wait for a retry. */
   public boolean isCaughtUp() {
     for (TopicPartition partition : consumer.assignment()) {
-      if (consumer.currentLag(partition).orElse(0) > 0 && !retrying.contains(partition)) {
+      if (consumer.currentLag(partition).orElse(0) > 0 && !retryingPartitions.contains(partition)) {
         return false;
       }
     }
-    turns.reset();
+    partitionTurns.reset();
     return true;
   }
 
   /** Adds the topic's id to the offsets' metadata, so that a re-created topic does not use them. */
-  public Map<TopicPartition, OffsetAndMetadata> withTopicId(
+  public Map<TopicPartition, OffsetAndMetadata> withTopicIdInMetadata(
       Map<TopicPartition, OffsetAndMetadata> offsets) {
     Map<TopicPartition, OffsetAndMetadata> tagged = new HashMap<>(offsets);
     tagged.replaceAll((partition, offset) -> topic.metadata().withOffsetMetadata(offset));
@@ -212,14 +227,15 @@ public final class InputReader {
    * next.
    */
   public void onCommit(Map<TopicPartition, OffsetAndMetadata> offsets) {
-    startPositions.noteThatGroupHasOffsets(topic.metadata());
-    retrying.forgetRetriesBefore(offsets);
+    // The group has offsets now. If they are missing later, Kafka may have expired them.
+    startPositions.enableCheckForExpiredOffsets(topic.metadata());
+    retryingPartitions.removeCommitted(offsets);
     PolledPartition current = polled.peek();
     OffsetAndMetadata committed = current == null ? null : offsets.get(current.partition);
     if (current == null || committed == null || current.nextIndex == 0) {
       return;
     }
-    if (consumer.assignment().size() > 1 && turns.endIfOver()) {
+    if (consumer.assignment().size() > 1 && partitionTurns.endIfOver()) {
       // The seek makes the consumer drop what it has fetched for this partition.
       consumer.seek(current.partition, committed);
       polled.remove();
@@ -250,17 +266,17 @@ public final class InputReader {
     seek(positions, batch);
   }
 
-  /** Forgets what was polled from these partitions, and the retries that were planned for them. */
-  public void forget(Collection<TopicPartition> partitions) {
+  /** Discards what was polled from these partitions, and the retries that were planned for them. */
+  public void discardPolledRecords(Collection<TopicPartition> partitions) {
     polled.removeIf(part -> partitions.contains(part.partition));
-    retrying.removeAll(partitions);
-    turns.reset();
+    retryingPartitions.removeAll(partitions);
+    partitionTurns.reset();
   }
 
-  public void discardPolledRecords() {
+  public void discardAllPolledRecords() {
     polled.clear();
-    retrying.clear();
-    turns.reset();
+    retryingPartitions.clear();
+    partitionTurns.reset();
   }
 
   /**
@@ -276,8 +292,8 @@ public final class InputReader {
   }
 
   /** Refreshes the topic's metadata, and fails if the topic was deleted and created again. */
-  public void refreshAndRequireSameTopic() {
-    topic.refresh();
+  public void throwIfTopicWasRecreated() {
+    topic.refreshAndThrowIfRecreated();
   }
 
   public boolean isPollOverdue() {
@@ -329,7 +345,7 @@ public final class InputReader {
   }
 
   private void seek(Map<TopicPartition, StartPositions.Position> positions, Batch batch) {
-    forget(positions.keySet());
+    discardPolledRecords(positions.keySet());
     consumer.resume(positions.keySet());
     positions.forEach(
         (partition, position) -> {

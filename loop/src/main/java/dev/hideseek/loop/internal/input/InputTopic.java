@@ -55,7 +55,7 @@ public final class InputTopic {
   }
 
   /** Fetches the topic's metadata, and fails if the topic is a new one. */
-  void refresh() {
+  void refreshAndThrowIfRecreated() {
     cache.refreshPipelineTopics();
     TopicMetadata latest = cache.input();
     requireId(latest.id());

@@ -64,7 +64,7 @@ public final class PollSizeLimiter implements Deserializer<byte[]>, ClusterResou
         throw new SerializationException("the poll is full; this record waits for the next");
       }
       lastHeaders = headers;
-      heapBytes += RecordSizes.onHeap(headers);
+      heapBytes += RecordSizes.heapOverheadBytes(headers);
     }
     heapBytes += keyOrValue.remaining();
     return Utils.toArray(keyOrValue);

@@ -37,7 +37,8 @@ final class RetryingPartitions {
             : new Retry(offset, 0, degradesHealth);
     retries.put(partition, retry);
     pausedUntil.put(
-        partition, nanoClock.getAsLong() + Backoff.after(retry.earlierAttempts).toNanos());
+        partition,
+        nanoClock.getAsLong() + Backoff.exponentialDelay(retry.earlierAttempts).toNanos());
   }
 
   /** Returns the partitions whose pause has ended since the last call. */
@@ -58,7 +59,10 @@ final class RetryingPartitions {
   Duration limitPollTimeout(Duration timeout) {
     long nanos = timeout.toNanos();
     for (long until : pausedUntil.values()) {
-      nanos = Math.min(nanos, Math.max(Backoff.after(0).toNanos(), until - nanoClock.getAsLong()));
+      nanos =
+          Math.min(
+              nanos,
+              Math.max(Backoff.exponentialDelay(0).toNanos(), until - nanoClock.getAsLong()));
     }
     return Duration.ofNanos(nanos);
   }
@@ -71,7 +75,7 @@ final class RetryingPartitions {
     return retries.values().stream().anyMatch(Retry::degradesHealth);
   }
 
-  void forgetRetriesBefore(Map<TopicPartition, OffsetAndMetadata> offsets) {
+  void removeCommitted(Map<TopicPartition, OffsetAndMetadata> offsets) {
     offsets.forEach(
         (partition, committed) ->
             retries.computeIfPresent(

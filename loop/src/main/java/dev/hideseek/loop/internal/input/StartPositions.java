@@ -115,7 +115,7 @@ public final class StartPositions {
     return positions;
   }
 
-  void noteThatGroupHasOffsets(TopicMetadata topic) {
+  void enableCheckForExpiredOffsets(TopicMetadata topic) {
     topicToCheckForExpiry = topic;
   }
 

@@ -41,21 +41,21 @@ public final class DeadLetterRecords {
     byte[] value = input.value();
     String message = truncate(error.message(), MAX_MESSAGE_BYTES);
     List<Header> own = OutputHeaders.withoutErrors(input);
-    List<Header> errors = new ArrayList<>(OutputHeaders.ofError(input, error.code(), message));
-    int uncompressed = RecordSizes.onBroker(key, value, concat(own, errors));
+    List<Header> errors = new ArrayList<>(OutputHeaders.errorHeaders(input, error.code(), message));
+    int uncompressed = RecordSizes.serializedBytes(key, value, concat(own, errors));
     if (uncompressed + compressionOverhead(uncompressed) > limit) {
       int original =
           length(key) + length(value) + own.stream().mapToInt(RecordSizes::nameAndValue).sum();
       errors.add(OutputHeaders.error("truncated", original));
       int excess =
-          RecordSizes.onBroker(key, value, concat(own, errors))
+          RecordSizes.serializedBytes(key, value, concat(own, errors))
               + compressionOverhead(limit)
               - limit;
       int fromValue = Math.min(excess, length(value));
       value = removeLast(value, fromValue);
       excess -= fromValue;
       while (excess > 0 && !own.isEmpty()) {
-        excess -= RecordSizes.onBroker(own.remove(own.size() - 1));
+        excess -= RecordSizes.serializedBytes(own.remove(own.size() - 1));
       }
       int fromKey = Math.min(excess, length(key));
       key = removeLast(key, fromKey);

@@ -39,10 +39,19 @@ public final class OutcomeSender {
 
   private final TopicMetadataCache topics;
   private final RecordWriter writer;
+
+  /** Asks the handler for the dead letter that replaces an output which cannot be written. */
   private final BiFunction<ConsumerRecord<byte[], byte[]>, String, Outcome.DeadLetter>
       onUndeliverable;
+
   private final int producerMaxBytes;
-  private final RejectedRecords rejected;
+
+  /**
+   * The records that a broker rejected in an earlier attempt. If an ACL hides a topic's {@code
+   * max.message.bytes}, this also learns that limit from the rejections.
+   */
+  private final RejectedRecords rejectedRecords;
+
   private final RateLimitedWarning skippedReplyWarning;
 
   /** For each topic with a low size limit, the bytes that were sent since the last flush. */
@@ -58,11 +67,15 @@ public final class OutcomeSender {
     this.writer = writer;
     this.onUndeliverable = onUndeliverable;
     producerMaxBytes = config.maxRecordBytes();
-    rejected = new RejectedRecords(config.loop().topics().input(), nanoClock);
+    rejectedRecords = new RejectedRecords(config.loop().topics().input(), nanoClock);
     skippedReplyWarning = new RateLimitedWarning(LOG, nanoClock);
   }
 
-  /** The outcome must be a {@code Publish} or a {@code DeadLetter}. */
+  /**
+   * The outcome must be a {@code Publish} or a {@code DeadLetter}. Each can carry a separate value
+   * for the reply. The producer reports each record's result to the batch, through the callback
+   * that {@link Batch#addSentRecord} returns.
+   */
   public void send(
       ConsumerRecord<byte[], byte[]> input,
       Outcome outcome,
@@ -71,7 +84,7 @@ public final class OutcomeSender {
     if (outcome instanceof Outcome.Publish publish) {
       TopicMetadata topic = topics.output();
       List<Header> headers = OutputHeaders.givenOrCopiedFromInput(publish.headers(), input);
-      int bytes = RecordSizes.onBroker(input.key(), publish.value(), headers);
+      int bytes = RecordSizes.serializedBytes(input.key(), publish.value(), headers);
       String problem = whyUndeliverable(SentRecord.Kind.OUTPUT, topic, input, bytes);
       if (problem == null) {
         var record =
@@ -94,7 +107,7 @@ public final class OutcomeSender {
   }
 
   public void onCommit(Map<TopicPartition, OffsetAndMetadata> offsets) {
-    rejected.forgetBefore(offsets);
+    rejectedRecords.removeCommitted(offsets);
     unflushedBytes.clear();
   }
 
@@ -105,33 +118,35 @@ public final class OutcomeSender {
    * truncated further.
    */
   public void onAbort(Batch batch) {
-    SendFailures.Failure cause = batch.sendFailures().cause();
+    // One rejected record makes the producer fail many others. This is the rejected one.
+    SendFailures.Failure cause = batch.sendFailures().failureThatCausedAbort();
     if (cause != null) {
-      rejected.add(cause.record(), cause.error());
+      rejectedRecords.add(cause.record(), cause.error());
     }
   }
 
   /** Call this when the input topic is a new one, in which the same offsets hold other records. */
   public void forgetRejectedRecords() {
-    rejected.forgetRecords();
+    rejectedRecords.forgetRecords();
   }
 
   private void sendDeadLetter(
       ConsumerRecord<byte[], byte[]> input,
-      Outcome.DeadLetter error,
+      Outcome.DeadLetter deadLetter,
       ReplyAddress replyAddress,
       Batch batch) {
     TopicMetadata topic = topics.deadLetters();
-    var record = DeadLetterRecords.create(input, error, topic.name(), maxBytes(topic));
-    int bytes = RecordSizes.onBroker(record.key(), record.value(), record.headers());
+    // This is a copy of the input record with the error in its headers, truncated if it must be.
+    var record = DeadLetterRecords.create(input, deadLetter, topic.name(), maxBytes(topic));
+    int bytes = RecordSizes.serializedBytes(record.key(), record.value(), record.headers());
     flushIfProducerBatchCouldExceed(topic, bytes);
     writer.send(record, batch.addSentRecord(SentRecord.Kind.DEAD_LETTER, input, record, bytes));
-    batch.counters().countDeadLetter(error.code());
+    batch.counters().countDeadLetter(deadLetter.code());
     if (!(replyAddress instanceof ReplyAddress.None)) {
       List<Header> headers =
-          new ArrayList<>(OutputHeaders.givenOrCopiedFromInput(error.replyHeaders(), input));
-      headers.addAll(OutputHeaders.ofError(input, error.code(), error.message()));
-      sendReply(input, replyAddress, error.replyValue(), headers, batch);
+          new ArrayList<>(OutputHeaders.givenOrCopiedFromInput(deadLetter.replyHeaders(), input));
+      headers.addAll(OutputHeaders.errorHeaders(input, deadLetter.code(), deadLetter.message()));
+      sendReply(input, replyAddress, deadLetter.replyValue(), headers, batch);
     }
   }
 
@@ -144,7 +159,7 @@ public final class OutcomeSender {
     if (address instanceof ReplyAddress.Undeliverable undeliverable) {
       skipReply(input, undeliverable.topic(), undeliverable.reason(), batch);
     } else if (address instanceof ReplyAddress.Partition to) {
-      int bytes = RecordSizes.onBroker(input.key(), value, headers);
+      int bytes = RecordSizes.serializedBytes(input.key(), value, headers);
       String problem = whyUndeliverable(SentRecord.Kind.REPLY, to.topic(), input, bytes);
       if (problem != null) {
         skipReply(input, to.topic().name(), problem, batch);
@@ -191,7 +206,7 @@ public final class OutcomeSender {
     if (topic.compacted() && input.key() == null) {
       return "the record has no key, but " + topic.name() + " is compacted and needs one";
     }
-    return rejected.reason(kind, input, bytes);
+    return rejectedRecords.reason(kind, input, bytes);
   }
 
   /**
@@ -209,6 +224,6 @@ public final class OutcomeSender {
   }
 
   private int maxBytes(TopicMetadata topic) {
-    return Math.min(rejected.configuredOrLearnedMaxBytes(topic), producerMaxBytes);
+    return Math.min(rejectedRecords.configuredOrLearnedMaxBytes(topic), producerMaxBytes);
   }
 }

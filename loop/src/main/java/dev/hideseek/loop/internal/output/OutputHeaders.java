@@ -42,7 +42,7 @@ final class OutputHeaders {
   }
 
   /** Returns the headers that say which record failed, and why. */
-  static List<Header> ofError(ConsumerRecord<?, ?> input, String code, String message) {
+  static List<Header> errorHeaders(ConsumerRecord<?, ?> input, String code, String message) {
     return List.of(
         error("code", code),
         error("message", message),

@@ -53,7 +53,7 @@ final class RejectedRecords {
     if (!tooLarge && !(error instanceof InvalidRecordException)) {
       return;
     }
-    String reason = record.topic() + " rejected the record: " + Causes.reason(error);
+    String reason = record.topic() + " rejected the record: " + Causes.rootMessage(error);
     int nextLimit = record.bytes() - 1;
     if (record.kind() == SentRecord.Kind.DEAD_LETTER) {
       int minLimit = DeadLetterRecords.minTopicLimit(inputTopic);
@@ -103,7 +103,7 @@ final class RejectedRecords {
   }
 
   /** Forgets the records before these offsets, because they will not be processed again. */
-  void forgetBefore(Map<TopicPartition, OffsetAndMetadata> committed) {
+  void removeCommitted(Map<TopicPartition, OffsetAndMetadata> committed) {
     rejections
         .keySet()
         .removeIf(

@@ -65,7 +65,7 @@ public final class ReplyRouter {
   }
 
   /** Gets the metadata of all reply topics that these records name, with at most one request. */
-  public void lookUpReplyTopics(Supplier<List<ConsumerRecord<byte[], byte[]>>> records) {
+  public void fetchMetadataOfReplyTopics(Supplier<List<ConsumerRecord<byte[], byte[]>>> records) {
     if (config.replyTopics() == null) {
       return;
     }
@@ -85,7 +85,7 @@ public final class ReplyRouter {
     outages.update(topics, topics.isEmpty() ? Set.of() : partitionsAwaitingMarkers.get());
   }
 
-  /** The record must be one of those that {@link #lookUpReplyTopics} was last given. */
+  /** The record must be one of those that {@link #fetchMetadataOfReplyTopics} was last given. */
   public ReplyAddress addressOf(ConsumerRecord<byte[], ?> record) {
     String name = config.replyTopics() == null ? null : requestedTopic(record);
     if (name == null) {
@@ -125,7 +125,7 @@ public final class ReplyRouter {
 
   /** Notes the reply partitions that made this batch fail, if any did. */
   public void noteFailedReplyPartitions(Batch batch) {
-    SendFailures.Failure cause = batch.sendFailures().cause();
+    SendFailures.Failure cause = batch.sendFailures().failureThatCausedAbort();
     if (cause != null && cause.record().kind() == SentRecord.Kind.REPLY) {
       batch
           .replyPartitions()

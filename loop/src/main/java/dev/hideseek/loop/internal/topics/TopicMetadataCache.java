@@ -222,7 +222,7 @@ public final class TopicMetadataCache {
   }
 
   /** Removes the reply topics, because a send may have failed on account of old metadata. */
-  public void forgetReplyTopics() {
+  public void invalidateReplyTopics() {
     entries.keySet().retainAll(pipeline.all());
   }
 

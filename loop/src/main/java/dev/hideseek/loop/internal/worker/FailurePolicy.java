@@ -23,7 +23,10 @@ import org.apache.kafka.common.errors.InvalidSessionTimeoutException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
 
-/** Decides whether a worker tries again after a Kafka failure, and describes the failure. */
+/**
+ * Decides whether a worker tries again after a Kafka failure, and describes the failure. Kafka's
+ * clients wrap their errors, so {@link Causes} is used to search an exception's chain of causes.
+ */
 public final class FailurePolicy {
   /** Two processes with the same instance id fence each other in turn well within this time. */
   private static final long REPEATED_FENCING_NANOS = MINUTES.toNanos(5);
@@ -60,10 +63,10 @@ public final class FailurePolicy {
   /** Returns the pause before the next attempt, or throws if the failure must stop the loop. */
   Duration pauseOrThrow(KafkaException failure) {
     throwIfFatal(failure);
-    return Backoff.after(consecutiveFailures++);
+    return Backoff.exponentialDelay(consecutiveFailures++);
   }
 
-  void onSuccess() {
+  void resetBackoff() {
     consecutiveFailures = 0;
   }
 
@@ -82,7 +85,7 @@ public final class FailurePolicy {
     }
     throwIfCodecIsMissing(failure);
     // The producer has no exception class for this error, so only the message shows it.
-    if (Causes.reason(failure).contains("transaction.max.timeout.ms")) {
+    if (Causes.rootMessage(failure).contains("transaction.max.timeout.ms")) {
       throw new ConfigException(
           "transaction.timeout.ms is "
               + config.transactionTimeout().toMillis()
@@ -91,7 +94,7 @@ public final class FailurePolicy {
     }
     if (!isDeniedReplyTopic(failure)
         && FATAL_ERRORS.stream().anyMatch(type -> Causes.include(failure, type))) {
-      // The new exception has a message for people, with no secrets in it.
+      // explain() wraps the failure in an exception that says what to fix, with no secrets in it.
       throw config.loop().connection().explain(failure);
     }
   }
@@ -130,7 +133,7 @@ public final class FailurePolicy {
           "cannot load a compression codec. snappy and zstd unpack a library into java.io.tmpdir ("
               + System.getProperty("java.io.tmpdir")
               + "); point that at a folder that can be written and is not mounted noexec. The cause: "
-              + Causes.reason(error),
+              + Causes.rootMessage(error),
           failure);
     }
   }
@@ -144,6 +147,7 @@ public final class FailurePolicy {
     }
     // Kafka fences a producer both when another one takes its id and when its transaction expires.
     if (Causes.isFencing(failure) && batchAge.compareTo(config.transactionTimeout()) < 0) {
+      // messageStyle() spells the setting as a flag or as a builder method, whichever the user has.
       return "another producer took over the transactional id "
           + config.transactionalId(0)
           + ". Ids are <group>-<instance id>-<thread>, so group G with instance eu-1 has the same ids"
@@ -152,6 +156,6 @@ public final class FailurePolicy {
     }
     return failure instanceof ClusterException
         ? String.valueOf(failure.getMessage())
-        : Causes.reason(failure);
+        : Causes.rootMessage(failure);
   }
 }

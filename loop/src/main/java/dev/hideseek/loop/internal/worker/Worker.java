@@ -36,13 +36,32 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Worker implements AutoCloseable {
   private final WorkerConfig config;
+
+  /**
+   * Caches the metadata of the pipeline topics (the input, output and dead-letter topics) and of
+   * the reply topics. A background thread refreshes it.
+   */
   private final TopicMetadataCache topics;
+
   private final InputReader input;
+
+  /** Calls the user's code. Whatever that code throws becomes a {@code HandlerFailure}. */
   private final GuardedHandler handler;
+
+  /** A {@code TransactionalWriter} for exactly-once, or an {@code AtLeastOnceWriter}. */
   private final RecordWriter writer;
+
+  /** Updates the loop's health and counts, and writes the log. It decides nothing. */
   private final WorkerReporter reporter;
+
   private final Clock clock;
+
+  /**
+   * A record can name a topic in its headers, to get a copy of its outcome there as a reply. This
+   * finds the reply's partition, and tracks which of those partitions are down.
+   */
   private final ReplyRouter replyRouter;
+
   private final OutcomeSender sender;
   private final CommitPolicy commitPolicy;
   private final FailurePolicy failurePolicy;
@@ -68,11 +87,12 @@ public final class Worker implements AutoCloseable {
     this.writer = writer;
     this.reporter = reporter;
     this.clock = clock;
+    // A partition that still awaits the marker of an earlier transaction gets no more replies.
     replyRouter =
         new ReplyRouter(
             config.loop(), topics::replyTopics, writer::partitionsAwaitingMarkers, clock);
     sender = new OutcomeSender(config, topics, writer, this.handler::onUndeliverable, clock);
-    commitPolicy = new CommitPolicy(config.batchDeadline(), config.heapShareBytes(), clock);
+    commitPolicy = new CommitPolicy(config.batchTimeout(), config.heapBytesPerBuffer(), clock);
     failurePolicy = new FailurePolicy(config, clock);
   }
 
@@ -112,7 +132,6 @@ public final class Worker implements AutoCloseable {
 
   /** Starts new producers and seeks to the committed offsets: at the start, and after a failure. */
   private void connect() {
-    // The pipeline topics are the input topic, the output topic and the dead-letter topic.
     topics.refreshPipelineTopics();
     if (input.switchTopicIfRecreated()) {
       sender.forgetRejectedRecords();
@@ -139,7 +158,7 @@ public final class Worker implements AutoCloseable {
       }
     }
     topics.throwIfPipelineTopicIsMissing();
-    replyRouter.lookUpReplyTopics(input::unprocessedRecords);
+    replyRouter.fetchMetadataOfReplyTopics(input::unprocessedRecords);
   }
 
   /** Returns true if the batch is full, and false if the polled records have run out first. */
@@ -166,19 +185,18 @@ public final class Worker implements AutoCloseable {
     }
   }
 
-  /**
-   * The whole way of one record: handle it, send its outcome and its reply, and note its offset.
-   */
+  /** Handles one record, sends its outcome and its reply, and notes its offset. */
   private void process(ConsumerRecord<byte[], byte[]> record, long now) {
-    // A record can name a topic in its headers, to get a copy of its outcome there as a reply.
     ReplyAddress replyAddress = replyRouter.addressOf(record);
     if (replyAddress instanceof ReplyAddress.PartitionIsDown) {
-      // The outcome and the reply belong in one transaction, so both wait for that partition.
+      // The outcome and the reply belong in one transaction, so both wait for that partition. If
+      // it stays down, the router gives up on it and returns Undeliverable instead.
       input.retryLater(record, /* degradesHealth= */ false);
       return;
     }
     Outcome outcome = handler.handle(record, now);
     if (outcome instanceof Outcome.Retry retry) {
+      // A handler gives a reason if something is broken, and none for an ordinary short wait.
       var waitingRecords = input.retryLater(record, /* degradesHealth= */ retry.reason() != null);
       handler.prepareForRetry(waitingRecords); // Lets the handler start to load what they need.
       reporter.onRetry(record, retry.reason());
@@ -211,15 +229,16 @@ public final class Worker implements AutoCloseable {
    */
   private void commit(boolean caughtUp) {
     Batch committing = batch;
-    Map<TopicPartition, OffsetAndMetadata> offsets = input.withTopicId(committing.offsets());
+    Map<TopicPartition, OffsetAndMetadata> offsets =
+        input.withTopicIdInMetadata(committing.offsets());
     if (offsets.isEmpty()) {
       batch = new Batch();
       return;
     }
     long startedAt = clock.nanoTime();
-    Duration roundTripTime = writer.commit(offsets, input.consumer(), caughtUp);
+    Duration timeInRoundTrips = writer.commit(offsets, input.consumer(), caughtUp);
     batch = new Batch();
-    Duration duration = commitPolicy.onCommit(committing, startedAt, roundTripTime);
+    Duration duration = commitPolicy.onCommit(committing, startedAt, timeInRoundTrips);
     input.onCommit(offsets);
     sender.onCommit(offsets);
     replyRouter.markReplyPartitionsHealthy(committing);
@@ -228,7 +247,7 @@ public final class Worker implements AutoCloseable {
   }
 
   private void reportSuccess() {
-    failurePolicy.onSuccess();
+    failurePolicy.resetBackoff();
     if (!input.hasRetryThatDegradesHealth()) {
       reporter.onSuccess();
     }
@@ -252,7 +271,7 @@ public final class Worker implements AutoCloseable {
       // If one record or one reply partition caused the failure, the next attempt avoids it.
       sender.onAbort(aborted);
       replyRouter.noteFailedReplyPartitions(aborted);
-      topics.forgetReplyTopics();
+      topics.invalidateReplyTopics(); // Their metadata may be stale, so it is fetched again.
     }
     String cause = failurePolicy.describe(failure, aborted.age(clock.nanoTime()));
     reporter.onFailure(cause, /* aborted= */ aborted.isOpen());
@@ -262,7 +281,7 @@ public final class Worker implements AutoCloseable {
   private Batch discardUncommittedWork() {
     Batch discarded = batch;
     batch = new Batch();
-    input.discardPolledRecords();
+    input.discardAllPolledRecords();
     writer.close();
     producerBufferSizes = null;
     return discarded;
@@ -316,19 +335,19 @@ public final class Worker implements AutoCloseable {
   private final class RebalanceListener implements ConsumerRebalanceListener {
     @Override
     public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
-      input.refreshAndRequireSameTopic();
+      input.throwIfTopicWasRecreated();
       input.seekToCommittedOffsets(partitions, batch);
     }
 
     @Override
     public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
-      input.forget(partitions);
+      input.discardPolledRecords(partitions);
       commit(/* caughtUp= */ false);
     }
 
     @Override
     public void onPartitionsLost(Collection<TopicPartition> partitions) {
-      input.forget(partitions);
+      input.discardPolledRecords(partitions);
       // This process may have been paused, so its time-outs say nothing about a reply partition.
       replyRouter.forgetFailedWrites();
       if (!batch.offsets().isEmpty()) {

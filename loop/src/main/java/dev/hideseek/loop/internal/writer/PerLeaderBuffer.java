@@ -64,8 +64,7 @@ public final class PerLeaderBuffer {
     leadersCompete = cluster.usesTransactionsV2WithSeveralBrokers();
   }
 
-  /** Decides whether to buffer the next transaction. */
-  void onCommit(long endTxnNanos, boolean caughtUp) {
+  void decideWhetherToBufferNextTransaction(long endTxnNanos, boolean caughtUp) {
     slowCommits =
         endTxnNanos < FAST_END_TXN_NANOS ? 0 : Math.min(slowCommits + 1, MAX_SLOW_COMMITS);
     isBuffering = caughtUp && leadersCompete && slowCommits < MAX_SLOW_COMMITS;

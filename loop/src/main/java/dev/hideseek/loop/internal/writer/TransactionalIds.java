@@ -52,7 +52,7 @@ public final class TransactionalIds {
   }
 
   /** Returns the numbers of the first ids that do not wait for a reply partition. */
-  List<Integer> unblockedProducerNumbers(int count) {
+  List<Integer> firstNumbersNotAwaitingMarkers(int count) {
     List<Integer> usable = new ArrayList<>();
     for (int number = 0; usable.size() < count; number++) {
       String id = id(number);

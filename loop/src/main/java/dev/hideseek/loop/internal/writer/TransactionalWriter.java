@@ -29,10 +29,24 @@ public final class TransactionalWriter implements RecordWriter {
   private static final int PRODUCERS = 2;
 
   private final ProducerFactory producerFactory;
-  private final TransactionalIds ids;
+
+  /** Numbers the worker's transactional ids, and knows which of them wait for a marker. */
+  private final TransactionalIds transactionalIds;
+
+  /**
+   * Holds a small transaction's records until the flush, and then they go to one partition leader
+   * at a time. That avoids {@code CONCURRENT_TRANSACTIONS} errors, and only affects the latency.
+   */
   private final PerLeaderBuffer perLeaderBuffer;
+
   private final LongSupplier nanoClock;
+
+  /**
+   * Each wraps a {@code KafkaProducer}. Another thread can {@link #cancel} them, which closes them
+   * and makes a blocked call throw.
+   */
   private final List<CancellableProducer> producers = new CopyOnWriteArrayList<>();
+
   private int nextProducer;
 
   /** The producer whose transaction is open, if there is one. */
@@ -40,11 +54,11 @@ public final class TransactionalWriter implements RecordWriter {
 
   public TransactionalWriter(
       ProducerFactory producerFactory,
-      TransactionalIds ids,
+      TransactionalIds transactionalIds,
       PerLeaderBuffer perLeaderBuffer,
       LongSupplier nanoClock) {
     this.producerFactory = producerFactory;
-    this.ids = ids;
+    this.transactionalIds = transactionalIds;
     this.perLeaderBuffer = perLeaderBuffer;
     this.nanoClock = nanoClock;
   }
@@ -60,8 +74,8 @@ public final class TransactionalWriter implements RecordWriter {
   public void start(ProducerBufferSizes bufferSizes) {
     close();
     perLeaderBuffer.reset();
-    for (int number : ids.unblockedProducerNumbers(PRODUCERS)) {
-      Map<String, Object> id = Map.of("transactional.id", ids.id(number));
+    for (int number : transactionalIds.firstNumbersNotAwaitingMarkers(PRODUCERS)) {
+      Map<String, Object> id = Map.of("transactional.id", transactionalIds.id(number));
       producers.add(new CancellableProducer(producerFactory.create(number, bufferSizes, id)));
     }
     producers.forEach(producer -> producer.runOrThrowIfCancelled(Producer::initTransactions));
@@ -69,9 +83,8 @@ public final class TransactionalWriter implements RecordWriter {
 
   @Override
   public void send(ProducerRecord<byte[], byte[]> record, SentRecord callback) {
-    // A small transaction's records may be held until the flush, and then go to one partition
-    // leader at a time. That lowers the latency, and does not affect the guarantee.
     if (!perLeaderBuffer.offer(record, callback)) {
+      // The buffer is full or not in use. What it holds goes first, to keep the order.
       sendBuffered(perLeaderBuffer.drain());
       transaction().send(record, callback);
     }
@@ -92,6 +105,7 @@ public final class TransactionalWriter implements RecordWriter {
     return false;
   }
 
+  /** Commits the transaction, and returns the estimate of {@link #timeInRoundTrips}. */
   @Override
   public Duration commit(
       Map<TopicPartition, OffsetAndMetadata> offsets, Consumer<?, ?> consumer, boolean caughtUp) {
@@ -105,17 +119,17 @@ public final class TransactionalWriter implements RecordWriter {
     long offsetsSentAt = nanoClock.getAsLong();
     current.runOrThrowIfCancelled(Producer::commitTransaction);
     long endTxnNanos = nanoClock.getAsLong() - offsetsSentAt;
-    perLeaderBuffer.onCommit(endTxnNanos, caughtUp);
+    perLeaderBuffer.decideWhetherToBufferNextTransaction(endTxnNanos, caughtUp);
     activeProducer = null;
     nextProducer = caughtUp ? (nextProducer + 1) % PRODUCERS : 0;
-    return roundTripTime(offsetsSentAt - flushedAt, endTxnNanos);
+    return timeInRoundTrips(offsetsSentAt - flushedAt, endTxnNanos);
   }
 
   /**
    * Estimates how much of a commit's duration was network latency. The commit had three steps:
    * writing the records, sending the offsets, and EndTxn.
    */
-  static Duration roundTripTime(long sendOffsetsNanos, long endTxnNanos) {
+  static Duration timeInRoundTrips(long sendOffsetsNanos, long endTxnNanos) {
     // EndTxn takes one round trip, and sending the offsets takes one or two. Time beyond that ratio
     // is throttling by a quota, and is left out.
     long endTxn = Math.min(endTxnNanos, sendOffsetsNanos);
@@ -124,9 +138,10 @@ public final class TransactionalWriter implements RecordWriter {
     return Duration.ofNanos(2 * sendOffsets + endTxn);
   }
 
+  /** Returns the reply partitions for which the ids that {@link #start} skipped still wait. */
   @Override
   public Set<TopicPartition> partitionsAwaitingMarkers() {
-    return ids.partitionsAwaitingMarkers();
+    return transactionalIds.partitionsAwaitingMarkers();
   }
 
   @Override

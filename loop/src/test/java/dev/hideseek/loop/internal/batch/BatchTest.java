@@ -67,10 +67,10 @@ class BatchTest {
 
     reply.onCompletion(null, new TimeoutException());
     aborted.onCompletion(null, new KafkaException("the producer is closed"));
-    assertThat(batch.sendFailures().cause().record()).isEqualTo(reply);
+    assertThat(batch.sendFailures().failureThatCausedAbort().record()).isEqualTo(reply);
 
     expired.onCompletion(null, new TimeoutException());
-    assertThat(batch.sendFailures().cause()).isNull();
+    assertThat(batch.sendFailures().failureThatCausedAbort()).isNull();
   }
 
   @Test
@@ -87,7 +87,7 @@ class BatchTest {
     List.of(send(Kind.OUTPUT, "out"), send(Kind.REPLY, "allowed"), send(Kind.REPLY, "denied"))
         .forEach(sent -> sent.onCompletion(null, denied));
 
-    assertThat(batch.sendFailures().cause().record().topic()).isEqualTo("denied");
+    assertThat(batch.sendFailures().failureThatCausedAbort().record().topic()).isEqualTo("denied");
     assertThat(batch.sendFailures().hasFailed(new TopicPartition("allowed", 0))).isFalse();
     assertThat(batch.sendFailures().hasFailed(new TopicPartition("denied", 0))).isTrue();
   }

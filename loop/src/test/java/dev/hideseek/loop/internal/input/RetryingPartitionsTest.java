@@ -37,9 +37,9 @@ class RetryingPartitionsTest {
     assertThat(retrying.hasRetryThatDegradesHealth()).isFalse();
     retrying.add(PARTITION, 7, true);
     retrying.add(PARTITION, 7, false);
-    retrying.forgetRetriesBefore(Map.of(PARTITION, new OffsetAndMetadata(7)));
+    retrying.removeCommitted(Map.of(PARTITION, new OffsetAndMetadata(7)));
     assertThat(retrying.hasRetryThatDegradesHealth()).isTrue();
-    retrying.forgetRetriesBefore(Map.of(PARTITION, new OffsetAndMetadata(8)));
+    retrying.removeCommitted(Map.of(PARTITION, new OffsetAndMetadata(8)));
     assertThat(retrying.hasRetryThatDegradesHealth()).isFalse();
 
     retrying.add(PARTITION, 8, true);

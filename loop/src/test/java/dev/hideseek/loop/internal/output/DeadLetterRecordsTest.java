@@ -33,7 +33,8 @@ class DeadLetterRecordsTest {
         deadLetter(keyBytes, valueBytes, headerBytes, limit);
     SimpleRecord record =
         new SimpleRecord(1L, deadLetter.key(), deadLetter.value(), deadLetter.headers().toArray());
-    assertThat(RecordSizes.onBroker(deadLetter.key(), deadLetter.value(), deadLetter.headers()))
+    assertThat(
+            RecordSizes.serializedBytes(deadLetter.key(), deadLetter.value(), deadLetter.headers()))
         .isEqualTo(MemoryRecords.withRecords(Compression.NONE, record).sizeInBytes());
     for (String codec : List.of("none", "gzip", "snappy", "lz4", "zstd")) {
       assertThat(MemoryRecords.withRecords(Compression.of(codec).build(), record).sizeInBytes())

@@ -28,12 +28,12 @@ class RejectedRecordsTest {
   void aRejectionIsKeptUntilItsRecordIsCommitted() {
     learn(Kind.OUTPUT, 100, new InvalidRecordException("invalid"));
     var input = new ConsumerRecord<>("in", 0, 7, null, null);
-    rejected.forgetBefore(Map.of(new TopicPartition("in", 1), new OffsetAndMetadata(8)));
-    rejected.forgetBefore(Map.of(new TopicPartition("in", 0), new OffsetAndMetadata(7)));
+    rejected.removeCommitted(Map.of(new TopicPartition("in", 1), new OffsetAndMetadata(8)));
+    rejected.removeCommitted(Map.of(new TopicPartition("in", 0), new OffsetAndMetadata(7)));
     assertThat(rejected.reason(Kind.OUTPUT, input, 100))
         .isEqualTo("out rejected the record: invalid");
     assertThat(rejected.reason(Kind.REPLY, input, 100)).isNull();
-    rejected.forgetBefore(Map.of(new TopicPartition("in", 0), new OffsetAndMetadata(8)));
+    rejected.removeCommitted(Map.of(new TopicPartition("in", 0), new OffsetAndMetadata(8)));
     assertThat(rejected.reason(Kind.OUTPUT, input, 100)).isNull();
   }
 

@@ -70,8 +70,8 @@ class ReplyRouterTest {
             record(null, "secret", null),
             record(null, Fixtures.TOPICS.output(), null));
 
-    router("(?!secret).*").lookUpReplyTopics(() -> records);
-    router(null).lookUpReplyTopics(() -> records);
+    router("(?!secret).*").fetchMetadataOfReplyTopics(() -> records);
+    router(null).fetchMetadataOfReplyTopics(() -> records);
 
     assertThat(lookups).containsExactly(Map.of("replies", 7));
     assertThat(router(null).addressOf(records.get(0))).isEqualTo(ReplyAddress.NONE);
@@ -79,7 +79,7 @@ class ReplyRouterTest {
 
   private String addressOf(ConsumerRecord<byte[], byte[]> record) {
     ReplyRouter router = router("(?!secret).*");
-    router.lookUpReplyTopics(() -> List.of(record));
+    router.fetchMetadataOfReplyTopics(() -> List.of(record));
     ReplyAddress address = router.addressOf(record);
     return address instanceof ReplyAddress.Partition to
         ? String.valueOf(to.partition())

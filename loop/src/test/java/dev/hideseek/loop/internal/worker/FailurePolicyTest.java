@@ -99,7 +99,7 @@ class FailurePolicyTest {
     assertThat(
             LongStream.range(0, 8).map(i -> policy.pauseOrThrow(new TimeoutException()).toMillis()))
         .containsExactly(5L, 10L, 20L, 40L, 80L, 160L, 320L, 500L);
-    policy.onSuccess();
+    policy.resetBackoff();
     assertThat(policy.pauseOrThrow(new TimeoutException())).hasMillis(5);
   }
 }

@@ -8,9 +8,9 @@ import org.junit.jupiter.api.Test;
 class TransactionalWriterTest {
   @Test
   void aQuotasDelayIsNotTakenForARoundTrip() {
-    assertThat(TransactionalWriter.roundTripTime(100, 100)).isEqualTo(Duration.ofNanos(300));
-    assertThat(TransactionalWriter.roundTripTime(200, 100)).isEqualTo(Duration.ofNanos(500));
-    assertThat(TransactionalWriter.roundTripTime(9_000, 100)).isEqualTo(Duration.ofNanos(500));
-    assertThat(TransactionalWriter.roundTripTime(100, 9_000)).isEqualTo(Duration.ofNanos(300));
+    assertThat(TransactionalWriter.timeInRoundTrips(100, 100)).isEqualTo(Duration.ofNanos(300));
+    assertThat(TransactionalWriter.timeInRoundTrips(200, 100)).isEqualTo(Duration.ofNanos(500));
+    assertThat(TransactionalWriter.timeInRoundTrips(9_000, 100)).isEqualTo(Duration.ofNanos(500));
+    assertThat(TransactionalWriter.timeInRoundTrips(100, 9_000)).isEqualTo(Duration.ofNanos(300));
   }
 }

@@ -180,7 +180,7 @@ public final class Replay {
 
   private KafkaException explain(KafkaException error) {
     // Kafka's client reports this with no exception class of its own.
-    if (Causes.reason(error).contains("transaction.max.timeout.ms")) {
+    if (Causes.rootMessage(error).contains("transaction.max.timeout.ms")) {
       return new ConfigException(
           "transaction.timeout.ms is more than the broker's transaction.max.timeout.ms allows. Set a lower value with --command-property.");
     }
