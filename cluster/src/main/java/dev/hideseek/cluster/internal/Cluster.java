@@ -123,7 +123,7 @@ public final class Cluster implements AutoCloseable {
   /** Tells whether there are several brokers, on version 2 of the transaction protocol or later. */
   public boolean usesTransactionsV2WithSeveralBrokers() {
     return await(admin.describeCluster().nodes()).size() > 1
-        && requestIfAllowed(admin -> admin.describeFeatures().featureMetadata())
+        && requestUnlessDenied(admin -> admin.describeFeatures().featureMetadata())
             .map(features -> features.finalizedFeatures().get("transaction.version"))
             .filter(version -> version.maxVersionLevel() >= 2)
             .isPresent();
@@ -131,7 +131,7 @@ public final class Cluster implements AutoCloseable {
 
   /** Returns the config of a topic or a broker, unless an ACL hides it. */
   public Optional<Config> config(ConfigResource resource) {
-    return requestIfAllowed(admin -> admin.describeConfigs(List.of(resource)).all())
+    return requestUnlessDenied(admin -> admin.describeConfigs(List.of(resource)).all())
         .map(configs -> configs.get(resource));
   }
 
@@ -251,7 +251,7 @@ public final class Cluster implements AutoCloseable {
    * Like {@link #request}, but returns nothing if an ACL denies the call or the cluster does not
    * support it.
    */
-  public <T> Optional<T> requestIfAllowed(Function<Admin, KafkaFuture<T>> call) {
+  public <T> Optional<T> requestUnlessDenied(Function<Admin, KafkaFuture<T>> call) {
     try {
       return Optional.of(request(call));
     } catch (ClusterException e) {
@@ -313,7 +313,8 @@ public final class Cluster implements AutoCloseable {
     for (TopicDescription topic : topics) {
       KafkaFuture<Config> response = configs.get(resource(topic));
       try {
-        Config config = response == null ? null : requestIfAllowed(unused -> response).orElse(null);
+        Config config =
+            response == null ? null : requestUnlessDenied(unused -> response).orElse(null);
         metadata.put(
             topic.name(),
             TopicMetadata.of(topic, requireNonNullElse(await(clusterId), ""), config));

@@ -19,6 +19,10 @@ final class ModelTopic {
   int replicationFactor = 1;
   int minInsyncReplicas = 1;
   int maxBytes = DEFAULT_MAX_BYTES;
+
+  /** A limit that the topic's config does not show, such as that of a proxy. */
+  int unlistedMaxBytes = Integer.MAX_VALUE;
+
   boolean compacted;
   boolean deleted;
 

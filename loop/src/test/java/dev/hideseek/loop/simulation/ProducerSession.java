@@ -116,7 +116,7 @@ final class ProducerSession {
   }
 
   private static KafkaException validate(ModelTopic topic, ModelBatch batch) {
-    if (batch.bytes > topic.maxBytes) {
+    if (batch.bytes > Math.min(topic.maxBytes, topic.unlistedMaxBytes)) {
       return new RecordTooLargeException("the batch is too large");
     }
     batch.invalidRecords =

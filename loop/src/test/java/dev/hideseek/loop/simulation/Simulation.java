@@ -62,9 +62,9 @@ final class Simulation implements AutoCloseable {
     outcomes = new OutcomeChecker(this);
   }
 
-  void createTopics(int inputPartitions, int outputPartitions) {
+  void createTopics(int inputPartitions, int outputAndDeadLetterPartitions) {
     kafka.create(INPUT, inputPartitions);
-    kafka.create(OUTPUT, outputPartitions);
+    kafka.create(OUTPUT, outputAndDeadLetterPartitions);
     kafka.create(DEAD_LETTERS, 1).validatesRecords = false;
     REPLY_TOPICS.forEach(name -> kafka.create(name, 2));
     time.repeat(

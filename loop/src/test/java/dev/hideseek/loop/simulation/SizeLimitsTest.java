@@ -122,6 +122,16 @@ class SizeLimitsTest extends ScriptedSimulation {
     assertThat(simulation.isDrained()).isFalse();
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void aDeadLetterIsTruncatedToALimitThatTheTopicDoesNotShow(DeliveryGuarantee guarantee) {
+    LoopProcess process = startAndWarmUp(guarantee);
+    kafka.topics.get(Simulation.DEAD_LETTERS).unlistedMaxBytes = 1_000;
+    input.send(BAD, 0).entry.record().headers().add("padding", new byte[3_000]);
+
+    simulation.await("the dead letter", 5, () -> process.counts().deadLetters() == 1);
+  }
+
   /** The record has no key. */
   private String errorMessageForALargeRecord() {
     LoopProcess process = startAndWarmUp(EXACTLY_ONCE);

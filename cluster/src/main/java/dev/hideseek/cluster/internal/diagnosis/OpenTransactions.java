@@ -96,7 +96,7 @@ final class OpenTransactions {
   private <T> Optional<T> tryRequest(String name, Function<Admin, KafkaFuture<T>> request) {
     try {
       Optional<T> response =
-          deniedRequests.contains(name) ? Optional.empty() : cluster.requestIfAllowed(request);
+          deniedRequests.contains(name) ? Optional.empty() : cluster.requestUnlessDenied(request);
       if (response.isEmpty()) {
         deniedRequests.add(name);
       }

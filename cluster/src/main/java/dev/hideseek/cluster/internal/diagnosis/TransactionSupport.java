@@ -99,7 +99,7 @@ final class TransactionSupport {
   }
 
   private Collection<Node> liveBrokers() {
-    return cluster.requestIfAllowed(admin -> admin.describeCluster().nodes()).orElse(List.of());
+    return cluster.requestUnlessDenied(admin -> admin.describeCluster().nodes()).orElse(List.of());
   }
 
   private static int number(Config config, String name) {

@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  * The bookkeeping for a worker's work since its last commit: the offsets to commit, the counts, and
  * the state of the records that were sent. Under exactly-once, a batch is one Kafka transaction.
  *
- * <p>After a failure, the worker replaces this object with an empty one, and so nothing of the
- * failed batch is committed or counted.
+ * <p>After a failure, the worker replaces this object with an empty one. The failed batch is never
+ * counted, even if its commit did reach Kafka and only the response was lost.
  */
 public final class Batch {
   private final Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();

@@ -22,7 +22,7 @@ public final class SendFailures {
   private final Set<TopicPartition> failedReplyPartitions = new HashSet<>();
   private volatile @Nullable Exception firstError;
   private @Nullable Failure cause;
-  private boolean outcomeTimedOut;
+  private boolean outputOrDeadLetterTimedOut;
 
   synchronized void add(SentRecord record, Exception error) {
     if (firstError == null) {
@@ -33,7 +33,7 @@ public final class SendFailures {
       cause = new Failure(record, error);
     }
     if (record.kind() != SentRecord.Kind.REPLY) {
-      outcomeTimedOut |= error instanceof RetriableException;
+      outputOrDeadLetterTimedOut |= error instanceof RetriableException;
     } else if (!isAboutAnotherTopic(error, record)) {
       failedReplyPartitions.add(
           new TopicPartition(record.topic(), requireNonNull(record.partition())));
@@ -53,7 +53,7 @@ public final class SendFailures {
    */
   public synchronized @Nullable Failure failureThatCausedAbort() {
     boolean isOutage =
-        cause != null && cause.error instanceof RetriableException && outcomeTimedOut;
+        cause != null && cause.error instanceof RetriableException && outputOrDeadLetterTimedOut;
     return isOutage ? null : cause;
   }
 

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * The settings of a loop, as given to {@link Loop.Builder}.
  *
  * @param threads 0 for one thread per core, but no more than the partitions or the heap allow
+ * @param replyTopics the topics to which replies may go, or null if replies are turned off
  * @param heapBudget the bytes that all threads together may use for buffers
  * @param startFrom where a group with no offsets starts, or null if the user has not said
  */
@@ -84,6 +85,10 @@ public record LoopConfig(
   /** Tells whether Kafka accepts this as the name of a topic. */
   public static boolean isTopicName(String name) {
     return TOPIC_NAME.matcher(name).matches();
+  }
+
+  public boolean repliesAreEnabled() {
+    return replyTopics != null;
   }
 
   /** Returns the number of threads to start for this many cores and input partitions. */

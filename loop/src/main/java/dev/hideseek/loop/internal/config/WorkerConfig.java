@@ -63,7 +63,7 @@ public record WorkerConfig(LoopConfig loop, String name, int threads) {
       int number, ProducerBufferSizes bufferSizes, Map<String, Object> writerOverrides) {
     Map<String, Object> fixed = new HashMap<>(bufferSizes.properties());
     fixed.putAll(writerOverrides);
-    if (loop.replyTopics() != null) {
+    if (loop.repliesAreEnabled()) {
       // Many brokers create a topic when a producer asks for its metadata. So the producer should
       // soon forget a reply topic that may have been deleted. Kafka allows no less than this.
       fixed.put("metadata.max.idle.ms", 5_000);
@@ -81,7 +81,7 @@ public record WorkerConfig(LoopConfig loop, String name, int threads) {
 
   /** Returns the buffer sizes for a producer that writes to this many partitions. */
   public ProducerBufferSizes bufferSizes(int partitions, int topicMaxBytes) {
-    return ProducerBufferSizes.fit(connection(), partitions, topicMaxBytes, heapBytesPerBuffer());
+    return ProducerBufferSizes.fit(connection(), partitions, topicMaxBytes, heapShareBytes());
   }
 
   /**
@@ -96,8 +96,13 @@ public record WorkerConfig(LoopConfig loop, String name, int threads) {
    * producer's buffer, the second producer's buffer, the compressors, and the objects of unsent
    * records.
    */
-  public long heapBytesPerBuffer() {
+  public long heapShareBytes() {
     return loop.heapBudget() / 5 / threads;
+  }
+
+  /** Returns the heap for the Java objects of a batch's records, outside the producer's buffer. */
+  public long maxBatchHeapBytes() {
+    return heapShareBytes();
   }
 
   /**

@@ -202,7 +202,10 @@ public final class InputReader {
     return retryingPartitions.hasRetryThatDegradesHealth();
   }
 
-  /** Tells whether no partition has lag, except those that wait for a retry. */
+  /**
+   * Tells whether no partition is known to have lag, except those that wait for a retry. With no
+   * backlog left, it also ends the current partition's turn.
+   */
   public boolean isCaughtUp() {
     for (TopicPartition partition : consumer.assignment()) {
       if (consumer.currentLag(partition).orElse(0) > 0 && !retryingPartitions.contains(partition)) {

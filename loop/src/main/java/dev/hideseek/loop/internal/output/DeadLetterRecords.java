@@ -28,7 +28,7 @@ public final class DeadLetterRecords {
   private DeadLetterRecords() {}
 
   /** Returns the lowest size limit with which every record of this topic can get a dead letter. */
-  public static int minTopicLimit(String inputTopic) {
+  public static int maxBytesOfFullyTruncatedRecord(String inputTopic) {
     return FIXED_BYTES + MIN_MESSAGE_BYTES + inputTopic.length();
   }
 

@@ -30,7 +30,7 @@ final class RejectedRecords {
   /** The rejection applies only to a record of at least {@code minBytes}. */
   private record Rejection(String reason, int minBytes) {}
 
-  private record LearnedLimit(int bytes, long learnedAt) {}
+  private record LearnedLimit(int bytes, SentRecord.Kind kind, int rejectedBytes, long learnedAt) {}
 
   private final String inputTopic;
   private final LongSupplier nanoClock;
@@ -56,7 +56,7 @@ final class RejectedRecords {
     String reason = record.topic() + " rejected the record: " + Causes.rootMessage(error);
     int nextLimit = record.bytes() - 1;
     if (record.kind() == SentRecord.Kind.DEAD_LETTER) {
-      int minLimit = DeadLetterRecords.minTopicLimit(inputTopic);
+      int minLimit = DeadLetterRecords.maxBytesOfFullyTruncatedRecord(inputTopic);
       if (!tooLarge || record.bytes() <= minLimit) {
         throw DeadLetterRecords.unwritable(
             inputTopic, record.inputPartition(), record.inputOffset(), reason);
@@ -68,7 +68,9 @@ final class RejectedRecords {
           new Rejection(reason, tooLarge ? record.bytes() : 0));
     }
     if (tooLarge) {
-      limits.put(record.topic(), new LearnedLimit(nextLimit, nanoClock.getAsLong()));
+      limits.put(
+          record.topic(),
+          new LearnedLimit(nextLimit, record.kind(), record.bytes(), nanoClock.getAsLong()));
     }
   }
 
@@ -89,13 +91,21 @@ final class RejectedRecords {
    * limit, there is none until the broker has rejected a record.
    */
   int configuredOrLearnedMaxBytes(TopicMetadata topic) {
-    if (!topic.configHidden()) {
-      return topic.maxBytes();
-    }
+    int configured = topic.configHidden() ? Integer.MAX_VALUE : topic.maxBytes();
     LearnedLimit learned = limits.get(topic.name());
-    return learned == null || nanoClock.getAsLong() - learned.learnedAt >= LEARNED_LIMIT_NANOS
-        ? Integer.MAX_VALUE
-        : learned.bytes;
+    if (learned == null) {
+      return configured;
+    }
+    // A proxy, for example, can have a lower limit than the topic shows. A rejected output then
+    // becomes a dead letter, but a rejected dead letter must shrink, or it would fail for ever.
+    boolean isNeeded =
+        topic.configHidden()
+            || (learned.kind == SentRecord.Kind.DEAD_LETTER && learned.rejectedBytes <= configured);
+    if (!isNeeded || nanoClock.getAsLong() - learned.learnedAt >= LEARNED_LIMIT_NANOS) {
+      limits.remove(topic.name());
+      return configured;
+    }
+    return learned.bytes;
   }
 
   void forgetRecords() {

@@ -119,9 +119,15 @@ final class ReplyPartitionOutages {
     }
 
     void forgetFailureIfReplicasChanged(TopicMetadata.Replicas replicas) {
-      if (failedWrite != null && !failedWrite.replicas.equals(replicas)) {
-        failedWrite = null;
+      if (failedWrite == null || failedWrite.replicas.equals(replicas)) {
+        return;
       }
+      if (state == State.RETRYING) {
+        // If a broker has just crashed, the earlier writes failed for another reason. They must not
+        // shorten the wait for the new leader.
+        since = Math.max(since, failedWrite.at - LONGEST_WRITE_NANOS);
+      }
+      failedWrite = null;
     }
   }
 

@@ -66,7 +66,7 @@ public final class ReplyRouter {
 
   /** Gets the metadata of all reply topics that these records name, with at most one request. */
   public void fetchMetadataOfReplyTopics(Supplier<List<ConsumerRecord<byte[], byte[]>>> records) {
-    if (config.replyTopics() == null) {
+    if (!config.repliesAreEnabled()) {
       return;
     }
     Map<String, Integer> highestPartitions = new HashMap<>();
@@ -87,7 +87,7 @@ public final class ReplyRouter {
 
   /** The record must be one of those that {@link #fetchMetadataOfReplyTopics} was last given. */
   public ReplyAddress addressOf(ConsumerRecord<byte[], ?> record) {
-    String name = config.replyTopics() == null ? null : requestedTopic(record);
+    String name = config.repliesAreEnabled() ? requestedTopic(record) : null;
     if (name == null) {
       return ReplyAddress.NONE;
     }

@@ -173,7 +173,7 @@ public final class LoopComponents implements AutoCloseable {
                   clock);
           case AT_LEAST_ONCE -> new AtLeastOnceWriter(producers, clock);
         };
-    PollSizeLimiter limiter = new PollSizeLimiter(config.heapBytesPerBuffer());
+    PollSizeLimiter limiter = new PollSizeLimiter(config.heapShareBytes());
     InputReader input =
         new InputReader(
             () -> {

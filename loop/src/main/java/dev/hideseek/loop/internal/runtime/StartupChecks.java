@@ -103,7 +103,7 @@ final class StartupChecks {
                 + " is compacted, so Kafka would drop outcomes that share a key; set its cleanup.policy to delete");
       }
     }
-    int needed = DeadLetterRecords.minTopicLimit(worker.loop().topics().input());
+    int needed = DeadLetterRecords.maxBytesOfFullyTruncatedRecord(worker.loop().topics().input());
     if (deadLetters.maxBytes() < needed) {
       throw new ConfigException(
           "the topic "

@@ -119,8 +119,7 @@ public final class TopicMetadataCache {
     return require(pipeline.deadLetters());
   }
 
-  /** Returns the number of partitions of the output topic and the dead-letter topic together. */
-  public int outputPartitions() {
+  public int outputAndDeadLetterPartitions() {
     return output().partitions() + deadLetters().partitions();
   }
 

@@ -103,7 +103,7 @@ public final class FailurePolicy {
   private boolean isDeniedReplyTopic(KafkaException failure) {
     TopicAuthorizationException denied = Causes.find(failure, TopicAuthorizationException.class);
     return denied != null
-        && config.loop().replyTopics() != null
+        && config.loop().repliesAreEnabled()
         && Collections.disjoint(denied.unauthorizedTopics(), config.loop().topics().all());
   }
 
@@ -150,7 +150,7 @@ public final class FailurePolicy {
       // messageStyle() spells the setting as a flag or as a builder method, whichever the user has.
       return "another producer took over the transactional id "
           + config.transactionalId(0)
-          + ". Ids are <group>-<instance id>-<thread>, so group G with instance eu-1 has the same ids"
+          + " or another id of this thread. Ids are <group>-<instance id>-<thread>, so group G with instance eu-1 has the same ids"
           + " as group G-eu with instance 1. If this happens again, choose another "
           + config.loop().connection().messageStyle().setting("--instance-id");
     }

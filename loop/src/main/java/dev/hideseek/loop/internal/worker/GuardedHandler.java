@@ -39,8 +39,8 @@ final class GuardedHandler {
     this.transactionTimeout = transactionTimeout;
   }
 
-  Outcome handle(ConsumerRecord<byte[], byte[]> record, long now) {
-    startedAt.lazySet(now);
+  Outcome handle(ConsumerRecord<byte[], byte[]> record, long startedAtNanos) {
+    startedAt.lazySet(startedAtNanos);
     current.lazySet(record);
     Outcome outcome;
     try {

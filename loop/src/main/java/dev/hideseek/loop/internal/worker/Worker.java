@@ -92,7 +92,7 @@ public final class Worker implements AutoCloseable {
         new ReplyRouter(
             config.loop(), topics::replyTopics, writer::partitionsAwaitingMarkers, clock);
     sender = new OutcomeSender(config, topics, writer, this.handler::onUndeliverable, clock);
-    commitPolicy = new CommitPolicy(config.batchTimeout(), config.heapBytesPerBuffer(), clock);
+    commitPolicy = new CommitPolicy(config.batchTimeout(), config.maxBatchHeapBytes(), clock);
     failurePolicy = new FailurePolicy(config, clock);
   }
 
@@ -127,7 +127,8 @@ public final class Worker implements AutoCloseable {
    */
   private boolean needsNewProducers() {
     return producerBufferSizes == null
-        || (!batch.isOpen() && topics.outputPartitions() > producerBufferSizes.partitions());
+        || (!batch.isOpen()
+            && topics.outputAndDeadLetterPartitions() > producerBufferSizes.partitions());
   }
 
   /** Starts new producers and seeks to the committed offsets: at the start, and after a failure. */
@@ -137,7 +138,7 @@ public final class Worker implements AutoCloseable {
       sender.forgetRejectedRecords();
     }
     ProducerBufferSizes bufferSizes =
-        config.bufferSizes(topics.outputPartitions(), sender.maxOutputBytes());
+        config.bufferSizes(topics.outputAndDeadLetterPartitions(), sender.maxOutputBytes());
     // The order matters. The new producers make Kafka complete the transaction that the old ones
     // left open. Only then do the group's offsets tell whether that transaction was committed.
     writer.start(bufferSizes);
@@ -194,7 +195,7 @@ public final class Worker implements AutoCloseable {
       input.retryLater(record, /* degradesHealth= */ false);
       return;
     }
-    Outcome outcome = handler.handle(record, now);
+    Outcome outcome = handler.handle(record, /* startedAtNanos= */ now);
     if (outcome instanceof Outcome.Retry retry) {
       // A handler gives a reason if something is broken, and none for an ordinary short wait.
       var waitingRecords = input.retryLater(record, /* degradesHealth= */ retry.reason() != null);

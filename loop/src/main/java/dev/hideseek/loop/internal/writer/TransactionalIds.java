@@ -57,7 +57,7 @@ public final class TransactionalIds {
     for (int number = 0; usable.size() < count; number++) {
       String id = id(number);
       Set<TopicPartition> awaited =
-          config.loop().replyTopics() == null ? Set.of() : awaitedReplyPartitions(id);
+          config.loop().repliesAreEnabled() ? awaitedReplyPartitions(id) : Set.of();
       if (awaited.isEmpty()) {
         blockedIds.remove(id);
         usable.add(number);
@@ -107,7 +107,7 @@ public final class TransactionalIds {
   private Set<TopicPartition> partitionsWithoutMarker(String id) {
     try {
       return cluster
-          .requestIfAllowed(admin -> admin.describeTransactions(List.of(id)).description(id))
+          .requestUnlessDenied(admin -> admin.describeTransactions(List.of(id)).description(id))
           .filter(
               transaction ->
                   transaction.state() == TransactionState.PREPARE_ABORT

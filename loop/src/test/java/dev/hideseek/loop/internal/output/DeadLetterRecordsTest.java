@@ -28,7 +28,7 @@ class DeadLetterRecordsTest {
       @ForAll @IntRange(max = 300_000) int valueBytes,
       @ForAll @IntRange(max = 3_000) int headerBytes,
       @ForAll @IntRange(max = 300_000) int spare) {
-    int limit = DeadLetterRecords.minTopicLimit("q") + spare;
+    int limit = DeadLetterRecords.maxBytesOfFullyTruncatedRecord("q") + spare;
     ProducerRecord<byte[], byte[]> deadLetter =
         deadLetter(keyBytes, valueBytes, headerBytes, limit);
     SimpleRecord record =

@@ -8,11 +8,13 @@ import dev.hideseek.loop.internal.Fixtures;
 import dev.hideseek.loop.internal.batch.SentRecord;
 import dev.hideseek.loop.internal.batch.SentRecord.Kind;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.InvalidRecordException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.RecordBatchTooLargeException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.junit.jupiter.api.Test;
@@ -54,13 +56,23 @@ class RejectedRecordsTest {
 
   @Test
   void aRejectedDeadLetterIsHalvedDownToTheSmallest() {
-    int smallest = DeadLetterRecords.minTopicLimit("in");
+    int smallest = DeadLetterRecords.maxBytesOfFullyTruncatedRecord("in");
     learn(Kind.DEAD_LETTER, 5_000, tooLarge);
     assertThat(rejected.configuredOrLearnedMaxBytes(HIDDEN)).isEqualTo(2_500);
     learn(Kind.DEAD_LETTER, smallest + 1, tooLarge);
     assertThat(rejected.configuredOrLearnedMaxBytes(HIDDEN)).isEqualTo(smallest);
     assertThatThrownBy(() -> learn(Kind.DEAD_LETTER, smallest, tooLarge))
         .hasMessageContaining("cannot write the dead letter for in-0 offset 7");
+  }
+
+  @Test
+  void aRejectionThatTheTopicsLimitExplainsTeachesNoLowerLimit() {
+    TopicMetadata visible =
+        new TopicMetadata("out", Uuid.ZERO_UUID, "", 1_000_000, false, false, true, 1, List.of());
+    learn(Kind.DEAD_LETTER, visible.maxBytes() + 1, tooLarge);
+    assertThat(rejected.configuredOrLearnedMaxBytes(visible)).isEqualTo(visible.maxBytes());
+    learn(Kind.OUTPUT, 5_000, tooLarge);
+    assertThat(rejected.configuredOrLearnedMaxBytes(visible)).isEqualTo(visible.maxBytes());
   }
 
   private void learn(Kind kind, int bytes, Exception error) {

@@ -69,6 +69,15 @@ class ReplyPartitionOutagesTest {
   }
 
   @Test
+  void writesThatFailedBeforeACrashDoNotShortenTheWaitForTheNewLeader() {
+    writeFails(0, 9, HEALTHY, new TimeoutException());
+    writeFails(14, 23, HEALTHY, new TimeoutException());
+    writeFails(23, 32, HEALTHY, new TimeoutException());
+    assertThat(statesAt(43, LEADERLESS)).containsOnly(State.WAITING);
+    assertThat(statesAt(44, LEADERLESS)).containsOnly(State.SKIPPING);
+  }
+
+  @Test
   void twoFailedWritesSuspendAPartitionThatLacksReplicas() {
     writeFails(0, 9, ALONE, new TimeoutException());
     writeFails(14, 23, ALONE, new TimeoutException());
