@@ -24,7 +24,7 @@ public final class Causes {
   }
 
   /** Tells whether Kafka fenced a producer: another took its id, or its transaction timed out. */
-  public static boolean isFencing(Throwable error) {
+  public static boolean isProducerFenced(Throwable error) {
     return include(error, ProducerFencedException.class)
         || include(error, InvalidProducerEpochException.class);
   }

@@ -105,7 +105,7 @@ abstract class KafkaBehaviour {
 
     transactional();
     assertThat(stableOffset(Wait.LIMIT)).isOne();
-    assertThatThrownBy(producer::commitTransaction).matches(Causes::isFencing);
+    assertThatThrownBy(producer::commitTransaction).matches(Causes::isProducerFenced);
   }
 
   @Test

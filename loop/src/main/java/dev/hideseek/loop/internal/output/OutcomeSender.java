@@ -2,6 +2,7 @@ package dev.hideseek.loop.internal.output;
 
 import dev.hideseek.cluster.internal.LogText;
 import dev.hideseek.cluster.internal.TopicMetadata;
+import dev.hideseek.loop.LoopException;
 import dev.hideseek.loop.Outcome;
 import dev.hideseek.loop.internal.batch.Batch;
 import dev.hideseek.loop.internal.batch.RecordSizes;
@@ -116,8 +117,12 @@ public final class OutcomeSender {
    * next attempt, {@link #whyUndeliverable} then keeps it from being sent. A rejected output
    * becomes a dead letter, a rejected reply is skipped, and a dead letter that was too large is
    * truncated further.
+   *
+   * @throws LoopException if a rejected dead letter cannot be truncated to fit, which stops the
+   *     loop
    */
   public void onAbort(Batch batch) {
+    unflushedBytes.clear();
     // One rejected record makes the producer fail many others. This is the rejected one.
     SendFailures.Failure cause = batch.sendFailures().failureThatCausedAbort();
     if (cause != null) {

@@ -145,7 +145,7 @@ public final class ReplyRouter {
   }
 
   /** Call this when the writes may have timed out because our own process was paused. */
-  public void forgetFailedWrites() {
+  public void forgetFailedReplyPartitions() {
     outages.forgetFailedWrites();
   }
 

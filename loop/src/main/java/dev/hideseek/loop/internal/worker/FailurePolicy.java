@@ -55,6 +55,8 @@ public final class FailurePolicy {
 
   /**
    * Tells whether the group has given this worker's {@code group.instance.id} to another member.
+   * That id is the instance id, which the user gives to the process, followed by the thread's
+   * number.
    */
   static boolean isInstanceIdFenced(KafkaException failure) {
     return Causes.include(failure, FencedInstanceIdException.class);
@@ -99,12 +101,17 @@ public final class FailurePolicy {
     }
   }
 
-  /** A missing ACL on a reply topic is not fatal, because the loop can skip those replies. */
+  /**
+   * A missing ACL on a reply topic is not fatal, because the loop can skip those replies. An error
+   * that names no topic is retried too. The next attempt checks the input, output and dead-letter
+   * topics by name.
+   */
   private boolean isDeniedReplyTopic(KafkaException failure) {
     TopicAuthorizationException denied = Causes.find(failure, TopicAuthorizationException.class);
+    List<String> inputOutputAndDeadLetters = config.loop().topics().all();
     return denied != null
         && config.loop().repliesAreEnabled()
-        && Collections.disjoint(denied.unauthorizedTopics(), config.loop().topics().all());
+        && Collections.disjoint(denied.unauthorizedTopics(), inputOutputAndDeadLetters);
   }
 
   /**
@@ -146,10 +153,10 @@ public final class FailurePolicy {
           + " to another member. A broker fault can cause that, so this member joins once more";
     }
     // Kafka fences a producer both when another one takes its id and when its transaction expires.
-    if (Causes.isFencing(failure) && batchAge.compareTo(config.transactionTimeout()) < 0) {
+    if (Causes.isProducerFenced(failure) && batchAge.compareTo(config.transactionTimeout()) < 0) {
       // messageStyle() spells the setting as a flag or as a builder method, whichever the user has.
       return "another producer took over the transactional id "
-          + config.transactionalId(0)
+          + config.transactionalId(/* producerNumber= */ 0)
           + " or another id of this thread. Ids are <group>-<instance id>-<thread>, so group G with instance eu-1 has the same ids"
           + " as group G-eu with instance 1. If this happens again, choose another "
           + config.loop().connection().messageStyle().setting("--instance-id");

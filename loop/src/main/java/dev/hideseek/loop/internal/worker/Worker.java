@@ -31,10 +31,13 @@ import org.jspecify.annotations.Nullable;
  * The loop of one thread. Each {@link #step} polls records, gives them to the handler, sends the
  * outcomes, and commits when the batch is due.
  *
- * <p>There is one way to recover from any Kafka failure. The worker discards the batch, closes its
+ * <p>There is one way to recover from a failed batch. The worker discards the batch, closes its
  * producers, and reads again from the group's committed offsets. See {@link #abortBatch}.
  */
 public final class Worker implements AutoCloseable {
+  /**
+   * This thread's settings. Its {@code loop()} has the user's settings, which all threads share.
+   */
   private final WorkerConfig config;
 
   /**
@@ -350,7 +353,7 @@ public final class Worker implements AutoCloseable {
     public void onPartitionsLost(Collection<TopicPartition> partitions) {
       input.discardPolledRecords(partitions);
       // This process may have been paused, so its time-outs say nothing about a reply partition.
-      replyRouter.forgetFailedWrites();
+      replyRouter.forgetFailedReplyPartitions();
       if (!batch.offsets().isEmpty()) {
         // Abort the batch now. After this poll has joined the group again, the consumer has a valid
         // generation, and Kafka would no longer reject the batch's outdated offsets.

@@ -185,7 +185,7 @@ public final class Replay {
           "transaction.timeout.ms is more than the broker's transaction.max.timeout.ms allows. Set a lower value with --command-property.");
     }
     // A transaction that the broker has aborted after its timeout can end in any of these.
-    if (Causes.isFencing(error)
+    if (Causes.isProducerFenced(error)
         || Causes.include(error, InvalidTxnStateException.class)
         || Causes.include(error, InvalidPidMappingException.class)
         || Causes.include(error, TransactionAbortableException.class)) {
