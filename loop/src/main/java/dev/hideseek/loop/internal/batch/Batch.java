@@ -81,9 +81,9 @@ public final class Batch {
   }
 
   /**
-   * Sets a start offset that the loop has not committed yet, such as the beginning of a partition
-   * that has no offset. The worker commits it before it writes any output, so a group that has
-   * written output always has offsets.
+   * Sets a start offset that the loop has not committed yet. That is the beginning of a partition
+   * that has no offset, or the place to go on after an offset was out of range. The worker commits
+   * it before it handles another record, so a group that has written output always has offsets.
    *
    * @param lostRecords how many offsets Kafka deleted before they could be read
    */

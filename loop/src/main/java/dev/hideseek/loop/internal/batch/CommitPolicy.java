@@ -64,7 +64,10 @@ public final class CommitPolicy {
     lastPollGotRecords = gotRecords;
   }
 
-  /** Tells whether the batch's time is up, or one more record of average size would not fit. */
+  /**
+   * Tells whether the batch has used up its time or its heap, or one more record of average size
+   * would not fit.
+   */
   public boolean isFull(Batch batch, long now) {
     int records = batch.inputRecords();
     return batch.sentBytes() * (records + 1) > sizeLimit.bytes() * records

@@ -57,7 +57,7 @@ public final class WorkerReporter {
     }
   }
 
-  public void onSuccess() {
+  public void onHealthy() {
     monitor.onSuccess(worker);
   }
 

@@ -146,6 +146,7 @@ public final class OutcomeSender {
     int bytes = RecordSizes.serializedBytes(record.key(), record.value(), record.headers());
     flushIfProducerBatchCouldExceed(topic, bytes);
     writer.send(record, batch.addSentRecord(SentRecord.Kind.DEAD_LETTER, input, record, bytes));
+    // The handler chooses the error code, such as "malformed". It is in the headers too.
     batch.counters().countDeadLetter(deadLetter.code());
     if (!(replyAddress instanceof ReplyAddress.None)) {
       List<Header> headers =

@@ -161,6 +161,7 @@ public final class FailurePolicy {
           + " as group G-eu with instance 1. If this happens again, choose another "
           + config.loop().connection().messageStyle().setting("--instance-id");
     }
+    // A ClusterException is our own KafkaException, whose message is written for the user.
     return failure instanceof ClusterException
         ? String.valueOf(failure.getMessage())
         : Causes.rootMessage(failure);

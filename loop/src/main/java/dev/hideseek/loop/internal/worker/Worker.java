@@ -215,7 +215,7 @@ public final class Worker implements AutoCloseable {
     if (!batch.isOpen()) {
       // Under at-least-once, a delayed older commit may have overwritten the last one.
       writer.repeatLastCommitIfNeeded(input.consumer());
-      reportSuccess();
+      resetBackoffAndReportHealthy();
       return;
     }
     // Under at-least-once a flush makes the outcomes visible. Under exactly-once only a commit
@@ -246,14 +246,14 @@ public final class Worker implements AutoCloseable {
     input.onCommit(offsets);
     sender.onCommit(offsets);
     replyRouter.markReplyPartitionsHealthy(committing);
-    reportSuccess();
+    resetBackoffAndReportHealthy();
     reporter.onCommit(committing.counters(), duration, committing.oldestRecordAge(clock.now()));
   }
 
-  private void reportSuccess() {
+  private void resetBackoffAndReportHealthy() {
     failurePolicy.resetBackoff();
     if (!input.hasRetryThatDegradesHealth()) {
-      reporter.onSuccess();
+      reporter.onHealthy();
     }
   }
 
