@@ -261,7 +261,7 @@ public final class InputReader {
 
   /** Seeks to offsets that the log has, after retention or a truncation removed the wanted ones. */
   public void seekToValidOffsets(OffsetOutOfRangeException error, Batch batch) {
-    topic.askKafkaAndThrowIfRecreated();
+    throwIfTopicWasRecreated();
     Map<TopicPartition, StartPositions.Position> positions =
         startPositions.recoverFromOutOfRange(error);
     // The consumer may have kept this error through a rebalance.

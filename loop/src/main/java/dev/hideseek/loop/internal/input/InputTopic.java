@@ -68,13 +68,8 @@ public final class InputTopic {
   void throwIfRecreated(boolean positionsMoved) {
     requireId(cache.input().id());
     if (positionsMoved && takeMetadataUpdate.getAsBoolean()) {
-      askKafkaAndThrowIfRecreated();
+      requireId(cluster.await(cluster.idOf(metadata.name())));
     }
-  }
-
-  /** Asks Kafka for the topic's id, and fails if the topic is missing or a new one. */
-  void askKafkaAndThrowIfRecreated() {
-    requireId(cluster.await(cluster.idOf(metadata.name())));
   }
 
   private void requireId(Uuid id) {

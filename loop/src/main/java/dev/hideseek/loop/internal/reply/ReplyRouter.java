@@ -124,7 +124,7 @@ public final class ReplyRouter {
   }
 
   /** Notes the reply partitions that made this batch fail, if any did. */
-  public void noteFailedReplyPartitions(Batch batch) {
+  public void noteFailedReplyWrites(Batch batch) {
     SendFailures.Failure cause = batch.sendFailures().failureThatCausedAbort();
     if (cause != null && cause.record().kind() == SentRecord.Kind.REPLY) {
       batch
@@ -145,7 +145,7 @@ public final class ReplyRouter {
   }
 
   /** Call this when the writes may have timed out because our own process was paused. */
-  public void forgetFailedReplyPartitions() {
+  public void forgetFailedReplyWrites() {
     outages.forgetFailedWrites();
   }
 

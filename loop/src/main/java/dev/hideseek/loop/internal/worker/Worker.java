@@ -61,7 +61,8 @@ public final class Worker implements AutoCloseable {
 
   /**
    * A record can name a topic in its headers, to get a copy of its outcome there as a reply. This
-   * finds the reply's partition, and tracks which of those partitions are down.
+   * finds the reply's partition, and tracks which of those partitions are down. A partition is down
+   * if its metadata says so, or if writes to it have failed several times.
    */
   private final ReplyRouter replyRouter;
 
@@ -274,7 +275,7 @@ public final class Worker implements AutoCloseable {
       commitPolicy.onAbort();
       // If one record or one reply partition caused the failure, the next attempt avoids it.
       sender.onAbort(aborted);
-      replyRouter.noteFailedReplyPartitions(aborted);
+      replyRouter.noteFailedReplyWrites(aborted);
       topics.invalidateReplyTopics(); // Their metadata may be stale, so it is fetched again.
     }
     String cause = failurePolicy.describe(failure, aborted.age(clock.nanoTime()));
@@ -353,7 +354,7 @@ public final class Worker implements AutoCloseable {
     public void onPartitionsLost(Collection<TopicPartition> partitions) {
       input.discardPolledRecords(partitions);
       // This process may have been paused, so its time-outs say nothing about a reply partition.
-      replyRouter.forgetFailedReplyPartitions();
+      replyRouter.forgetFailedReplyWrites();
       if (!batch.offsets().isEmpty()) {
         // Abort the batch now. After this poll has joined the group again, the consumer has a valid
         // generation, and Kafka would no longer reject the batch's outdated offsets.
