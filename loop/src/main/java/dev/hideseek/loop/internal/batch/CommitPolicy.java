@@ -8,7 +8,7 @@ import java.util.function.LongSupplier;
  * and in time. {@link BatchSizeLimit} adapts the bytes and the time to the network.
  */
 public final class CommitPolicy {
-  /** Kafka's consumer cannot wait for less. */
+  /** With a shorter time-out, Kafka's consumer does not wait at all. */
   private static final Duration SHORTEST_POLL = Duration.ofMillis(1);
 
   /** This is also how long an idle worker takes to notice that it should stop. */

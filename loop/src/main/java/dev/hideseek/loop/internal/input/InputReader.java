@@ -132,7 +132,7 @@ public final class InputReader {
   public boolean poll(Duration timeout) {
     consumer.resume(retryingPartitions.takePartitionsToResume());
     long startedAt = nanoClock.getAsLong();
-    boolean gotRecords = pollConsumer(retryingPartitions.limitPollTimeout(timeout));
+    boolean gotRecords = pollConsumer(retryingPartitions.shortenToNextRetry(timeout));
     partitionTurns.onPoll(startedAt, gotRecords);
     return gotRecords;
   }
@@ -216,7 +216,10 @@ public final class InputReader {
     return true;
   }
 
-  /** Adds the topic's id to the offsets' metadata, so that a re-created topic does not use them. */
+  /**
+   * Adds the ids of the topic and its cluster to the offsets' metadata, so that a re-created topic
+   * does not use the offsets.
+   */
   public Map<TopicPartition, OffsetAndMetadata> withTopicIdInMetadata(
       Map<TopicPartition, OffsetAndMetadata> offsets) {
     Map<TopicPartition, OffsetAndMetadata> tagged = new HashMap<>(offsets);

@@ -56,7 +56,7 @@ final class RetryingPartitions {
   }
 
   /** Shortens the time-out, so that the poll returns when the first pause ends. */
-  Duration limitPollTimeout(Duration timeout) {
+  Duration shortenToNextRetry(Duration timeout) {
     long nanos = timeout.toNanos();
     for (long until : pausedUntil.values()) {
       nanos =

@@ -54,7 +54,10 @@ public final class Worker implements AutoCloseable {
   /** A {@code TransactionalWriter} for exactly-once, or an {@code AtLeastOnceWriter}. */
   private final RecordWriter writer;
 
-  /** Updates the loop's health and counts, and writes the log. It decides nothing. */
+  /**
+   * Updates the loop's counts and its health, and writes the log. The health tells a readiness
+   * probe whether the workers are making progress. It has no effect on the processing.
+   */
   private final WorkerReporter reporter;
 
   private final Clock clock;
@@ -126,8 +129,8 @@ public final class Worker implements AutoCloseable {
   }
 
   /**
-   * The producers are also replaced when an output topic gains partitions, because their buffers
-   * are sized for a number of partitions.
+   * The worker has no producers at the start and after a failure. They are also replaced when an
+   * output topic gains partitions, because their buffers are sized for a number of partitions.
    */
   private boolean needsNewProducers() {
     return producerBufferSizes == null
@@ -135,7 +138,7 @@ public final class Worker implements AutoCloseable {
             && topics.outputAndDeadLetterPartitions() > producerBufferSizes.partitions());
   }
 
-  /** Starts new producers and seeks to the committed offsets: at the start, and after a failure. */
+  /** Starts new producers and seeks to the committed offsets. See {@link #needsNewProducers}. */
   private void connect() {
     topics.refreshPipelineTopics();
     if (input.switchTopicIfRecreated()) {

@@ -21,14 +21,14 @@ class RetryingPartitionsTest {
   void aRecordsPauseDoublesUpToHalfASecond() {
     for (int millis : List.of(5, 10, 20, 40, 80, 160, 320, 500, 500)) {
       retrying.add(PARTITION, 7, false);
-      assertThat(retrying.limitPollTimeout(Duration.ofSeconds(1))).hasMillis(millis);
+      assertThat(retrying.shortenToNextRetry(Duration.ofSeconds(1))).hasMillis(millis);
       now += MILLISECONDS.toNanos(millis - 1);
       assertThat(retrying.takePartitionsToResume()).isEmpty();
       now += MILLISECONDS.toNanos(1);
       assertThat(retrying.takePartitionsToResume()).containsExactly(PARTITION);
     }
     retrying.add(PARTITION, 8, false);
-    assertThat(retrying.limitPollTimeout(Duration.ofSeconds(1))).hasMillis(5);
+    assertThat(retrying.shortenToNextRetry(Duration.ofSeconds(1))).hasMillis(5);
   }
 
   @Test
