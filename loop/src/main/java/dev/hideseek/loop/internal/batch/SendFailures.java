@@ -22,7 +22,7 @@ public final class SendFailures {
   private final Set<TopicPartition> failedReplyPartitions = new HashSet<>();
   private volatile @Nullable Exception firstError;
   private @Nullable Failure cause;
-  private boolean outputOrDeadLetterTimedOut;
+  private boolean outputOrDeadLetterFailed;
 
   synchronized void add(SentRecord record, Exception error) {
     if (firstError == null) {
@@ -33,7 +33,7 @@ public final class SendFailures {
       cause = new Failure(record, error);
     }
     if (record.kind() != SentRecord.Kind.REPLY) {
-      outputOrDeadLetterTimedOut |= error instanceof RetriableException;
+      outputOrDeadLetterFailed = true;
     } else if (!isAboutAnotherTopic(error, record)) {
       failedReplyPartitions.add(
           new TopicPartition(record.topic(), requireNonNull(record.partition())));
@@ -52,8 +52,10 @@ public final class SendFailures {
    * Returns the record that made the batch fail, or null if the cluster as a whole was at fault.
    */
   public synchronized @Nullable Failure failureThatCausedAbort() {
+    // A batch is flushed long before a record times out. If an outcome was still unwritten at that
+    // time, the network or the cluster was down, and not just a reply partition.
     boolean isOutage =
-        cause != null && cause.error instanceof RetriableException && outputOrDeadLetterTimedOut;
+        cause != null && cause.error instanceof RetriableException && outputOrDeadLetterFailed;
     return isOutage ? null : cause;
   }
 

@@ -60,16 +60,16 @@ class BatchTest {
   }
 
   @Test
-  void aReplyThatTimesOutIsTheCauseUnlessAnOutcomeTimedOutToo() {
+  void aReplyThatTimesOutIsTheCauseUnlessAnOutcomeWasNotWrittenEither() {
     SentRecord reply = send(Kind.REPLY, "replies");
+    SentRecord written = send(Kind.OUTPUT, "out");
     SentRecord aborted = send(Kind.OUTPUT, "out");
-    SentRecord expired = send(Kind.OUTPUT, "out");
 
+    written.onCompletion(null, null);
     reply.onCompletion(null, new TimeoutException());
-    aborted.onCompletion(null, new KafkaException("the producer is closed"));
     assertThat(batch.sendFailures().failureThatCausedAbort().record()).isEqualTo(reply);
 
-    expired.onCompletion(null, new TimeoutException());
+    aborted.onCompletion(null, new KafkaException("the producer is closed"));
     assertThat(batch.sendFailures().failureThatCausedAbort()).isNull();
   }
 
