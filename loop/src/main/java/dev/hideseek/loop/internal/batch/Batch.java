@@ -105,7 +105,10 @@ public final class Batch {
     return offsets;
   }
 
-  /** Notes a record that is about to be sent, and returns the callback for the producer. */
+  /**
+   * Notes a record that is about to be sent. The returned {@link SentRecord} describes it, and is
+   * also the producer's {@code Callback}, which calls {@link #onSendCompleted}.
+   */
   public SentRecord addSentRecord(
       SentRecord.Kind kind,
       ConsumerRecord<?, ?> input,

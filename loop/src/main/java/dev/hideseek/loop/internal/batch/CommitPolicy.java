@@ -14,7 +14,11 @@ public final class CommitPolicy {
   /** This is also how long an idle worker takes to notice that it should stop. */
   private static final Duration IDLE_POLL = Duration.ofMillis(200);
 
-  /** A transaction's round trips write the records, send the offsets, and end the transaction. */
+  /**
+   * A transaction's round trips write the records, send the offsets, and end the transaction.
+   * Kafka's older transaction protocol needs two more, so the wait for a fetch is a little longer
+   * there.
+   */
   private static final int ROUND_TRIPS_PER_COMMIT = 3;
 
   /** It grows after a quick commit, and shrinks after a slow commit or an abort. */

@@ -345,7 +345,7 @@ public final class InputReader {
     }
     // This always checks the cached topic id. If the poll read anything after a metadata update, it
     // also asks Kafka.
-    topic.throwIfRecreated(/* positionsMoved= */ !ends.isEmpty());
+    topic.throwIfRecreated(/* pollReadAnything= */ !ends.isEmpty());
     ends.forEach((part, end) -> polled.add(new PolledPartition(part, records.records(part), end)));
     return !records.isEmpty();
   }
@@ -356,7 +356,7 @@ public final class InputReader {
     positions.forEach(
         (partition, position) -> {
           consumer.seek(partition, position.offset());
-          if (position.needsCommit()) {
+          if (position.isNotCommittedYet()) {
             batch.setStartOffset(
                 partition, position.offset(), position.lostRecords(), nanoClock.getAsLong());
           }

@@ -65,9 +65,9 @@ public final class InputTopic {
   /**
    * Fails if the topic is a new one. It waits for Kafka only if the poll may have read from one.
    */
-  void throwIfRecreated(boolean positionsMoved) {
+  void throwIfRecreated(boolean pollReadAnything) {
     requireId(cache.input().id());
-    if (positionsMoved && takeMetadataUpdate.getAsBoolean()) {
+    if (pollReadAnything && takeMetadataUpdate.getAsBoolean()) {
       requireId(cluster.await(cluster.idOf(metadata.name())));
     }
   }

@@ -37,12 +37,13 @@ public final class StartPositions {
   /**
    * Where to read a partition.
    *
-   * @param needsCommit whether the group does not have this offset yet
+   * @param isNotCommittedYet whether the group does not have this offset yet
    * @param lostRecords how many offsets Kafka deleted before they could be read
    */
-  record Position(OffsetAndMetadata offset, boolean needsCommit, long lostRecords) {
+  record Position(OffsetAndMetadata offset, boolean isNotCommittedYet, long lostRecords) {
     static Position uncommitted(long offset, long lostRecords) {
-      return new Position(new OffsetAndMetadata(offset), /* needsCommit= */ true, lostRecords);
+      return new Position(
+          new OffsetAndMetadata(offset), /* isNotCommittedYet= */ true, lostRecords);
     }
   }
 
@@ -83,7 +84,7 @@ public final class StartPositions {
                     offset.offset(),
                     partition);
               } else if (topic.withOffsetMetadata(offset).equals(offset)) {
-                positions.put(partition, new Position(offset, /* needsCommit= */ false, 0));
+                positions.put(partition, new Position(offset, /* isNotCommittedYet= */ false, 0));
               } else {
                 // A tool or a mirror wrote this offset. Its leader epoch may be another cluster's,
                 // and would make the consumer ignore the leader here.
@@ -108,7 +109,7 @@ public final class StartPositions {
     for (TopicPartition partition : partitions) {
       if (!positions.containsKey(partition)) {
         positions.put(
-            partition, new Position(new OffsetAndMetadata(0), /* needsCommit= */ false, 0));
+            partition, new Position(new OffsetAndMetadata(0), /* isNotCommittedYet= */ false, 0));
         startedAtZero.add(partition);
       }
     }
@@ -168,7 +169,7 @@ public final class StartPositions {
           partition,
           wanted,
           divergent.offset());
-      return new Position(divergent, /* needsCommit= */ true, wanted - divergent.offset());
+      return new Position(divergent, /* isNotCommittedYet= */ true, wanted - divergent.offset());
     }
     LOG.warn(
         "RECORDS LOST: the offset {} of {} is not used, because the log ends at {}. Either Kafka truncated the log, or the offset belongs to another log. The partition is read from its start, so records may be processed again",

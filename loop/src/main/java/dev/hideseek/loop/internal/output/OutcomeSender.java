@@ -32,8 +32,8 @@ import org.slf4j.LoggerFactory;
  * Sends a record's outcome to the output topic or the dead-letter topic, and then its reply.
  *
  * <p>If a topic rejects one record, Kafka fails the whole transaction. So this class checks each
- * record first. An output that cannot be written becomes a dead letter, and a reply that cannot be
- * written is skipped.
+ * record first. An output that cannot be written becomes a dead letter, a dead letter that is too
+ * large is truncated, and a reply that cannot be written is skipped.
  */
 public final class OutcomeSender {
   private static final Logger LOG = LoggerFactory.getLogger(OutcomeSender.class);
@@ -45,6 +45,10 @@ public final class OutcomeSender {
   private final BiFunction<ConsumerRecord<byte[], byte[]>, String, Outcome.DeadLetter>
       onUndeliverable;
 
+  /**
+   * The largest record that the producer takes: its {@code max.request.size}, or less on a small
+   * heap.
+   */
   private final int producerMaxBytes;
 
   /**

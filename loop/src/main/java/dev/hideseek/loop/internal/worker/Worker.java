@@ -133,9 +133,11 @@ public final class Worker implements AutoCloseable {
    * output topic gains partitions, because their buffers are sized for a number of partitions.
    */
   private boolean needsNewProducers() {
-    return producerBufferSizes == null
-        || (!batch.isOpen()
-            && topics.outputAndDeadLetterPartitions() > producerBufferSizes.partitions());
+    if (producerBufferSizes == null) {
+      return true;
+    }
+    int sizedForPartitions = producerBufferSizes.partitions();
+    return !batch.isOpen() && topics.outputAndDeadLetterPartitions() > sizedForPartitions;
   }
 
   /** Starts new producers and seeks to the committed offsets. See {@link #needsNewProducers}. */
