@@ -46,7 +46,10 @@ public final class Batch {
   private long heapBytes;
   private long oldestTimestamp = Long.MAX_VALUE;
 
-  /** Starts the batch's time, unless it is already open. */
+  /**
+   * Opens the batch, unless it is already open. A batch is open from the moment it has something to
+   * commit, and its age counts from then. The Kafka transaction begins later, with the first send.
+   */
   public void open(long nowNanos) {
     if (!open) {
       open = true;

@@ -88,6 +88,8 @@ public final class OutcomeSender {
       Batch batch) {
     if (outcome instanceof Outcome.Publish publish) {
       TopicMetadata topic = topics.output();
+      // If the handler's headers are null, the input record's are copied, except those about
+      // replies and errors.
       List<Header> headers = OutputHeaders.givenOrCopiedFromInput(publish.headers(), input);
       int bytes = RecordSizes.serializedBytes(input.key(), publish.value(), headers);
       String problem = whyUndeliverable(SentRecord.Kind.OUTPUT, topic, input, bytes);

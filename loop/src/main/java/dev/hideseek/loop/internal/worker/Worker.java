@@ -76,7 +76,10 @@ public final class Worker implements AutoCloseable {
   /** All work since the last commit. It is volatile for {@link #abortIfReplyTopicDeleted}. */
   private volatile Batch batch = new Batch();
 
-  /** The buffer sizes of the running producers. It is null while the worker has no producers. */
+  /**
+   * The {@code buffer.memory} and {@code batch.size} of the running producers. It is null until
+   * {@link #connect} has succeeded.
+   */
   private @Nullable ProducerBufferSizes producerBufferSizes;
 
   public Worker(
@@ -113,8 +116,8 @@ public final class Worker implements AutoCloseable {
         connect();
       }
       poll();
-      // A new group commits its start offsets first. A restart can then tell a new group from
-      // one whose offsets have expired.
+      // Start offsets, such as those of a new group, are committed first. A restart can then tell
+      // a new group from one whose offsets have expired.
       boolean mustCommit = batch.hasStartOffsets() || processUntilBatchIsFull();
       boolean caughtUp = !mustCommit && input.isCaughtUp();
       if (mustCommit || commitPolicy.isOverdue(batch, caughtUp)) {
@@ -142,6 +145,7 @@ public final class Worker implements AutoCloseable {
 
   /** Starts new producers and seeks to the committed offsets. See {@link #needsNewProducers}. */
   private void connect() {
+    producerBufferSizes = null;
     topics.refreshPipelineTopics();
     if (input.switchTopicIfRecreated()) {
       sender.forgetRejectedRecords();
@@ -268,7 +272,7 @@ public final class Worker implements AutoCloseable {
    * no producers, and so calls {@link #connect}.
    */
   private Duration abortBatch(KafkaException failure) {
-    boolean couldNotConnect = producerBufferSizes == null; // connect() sets it last.
+    boolean couldNotConnect = producerBufferSizes == null;
     Batch aborted = discardUncommittedWork();
     Duration pause = failurePolicy.pauseOrThrow(failure);
     if (FailurePolicy.isInstanceIdFenced(failure) || (couldNotConnect && input.isPollOverdue())) {
