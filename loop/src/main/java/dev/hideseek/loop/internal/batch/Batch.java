@@ -47,8 +47,9 @@ public final class Batch {
   private long oldestTimestamp = Long.MAX_VALUE;
 
   /**
-   * Opens the batch, unless it is already open. A batch is open from the moment it has something to
-   * commit, and its age counts from then. The Kafka transaction begins later, with the first send.
+   * Opens the batch, unless it is already open. A batch is open from the moment it has polled
+   * records or a start offset, and its age counts from then. The Kafka transaction begins later,
+   * with the first send.
    */
   public void open(long nowNanos) {
     if (!open) {

@@ -33,7 +33,8 @@ import org.slf4j.LoggerFactory;
  *
  * <p>If a topic rejects one record, Kafka fails the whole transaction. So this class checks each
  * record first. An output that cannot be written becomes a dead letter, a dead letter that is too
- * large is truncated, and a reply that cannot be written is skipped.
+ * large is truncated, and a reply that cannot be written is skipped. The loop does not start if its
+ * dead-letter topic is compacted, so a dead letter needs no key.
  */
 public final class OutcomeSender {
   private static final Logger LOG = LoggerFactory.getLogger(OutcomeSender.class);
@@ -213,7 +214,9 @@ public final class OutcomeSender {
           + " accepts at most "
           + maxBytes
           + " bytes; raise "
-          + (isProducerLimit ? "max.request.size" : "the topic's max.message.bytes");
+          + (isProducerLimit
+              ? "max.request.size if you have set it, and otherwise the heap size"
+              : "the topic's max.message.bytes");
     }
     if (topic.compacted() && input.key() == null) {
       return "the record has no key, but " + topic.name() + " is compacted and needs one";

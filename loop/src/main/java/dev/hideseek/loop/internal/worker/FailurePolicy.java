@@ -102,9 +102,9 @@ public final class FailurePolicy {
   }
 
   /**
-   * A missing ACL on a reply topic is not fatal, because the loop can skip those replies. An error
-   * that names no topic is retried too. The next attempt checks the input, output and dead-letter
-   * topics by name.
+   * A missing ACL on a reply topic is not fatal, because the loop can skip those replies. If
+   * replies are enabled, an error that names no topic is retried too. The next attempt checks the
+   * input, output and dead-letter topics by name.
    */
   private boolean isDeniedReplyTopic(KafkaException failure) {
     TopicAuthorizationException denied = Causes.find(failure, TopicAuthorizationException.class);

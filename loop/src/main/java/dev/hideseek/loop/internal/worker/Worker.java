@@ -208,7 +208,8 @@ public final class Worker implements AutoCloseable {
       input.retryLater(record, /* degradesHealth= */ false);
       return;
     }
-    Outcome outcome = handler.handle(record, /* startedAtNanos= */ now);
+    // The time serves only to report a call that takes too long.
+    Outcome outcome = handler.handle(record, now);
     if (outcome instanceof Outcome.Retry retry) {
       // A handler gives a reason if something is broken, and none for an ordinary short wait.
       var waitingRecords = input.retryLater(record, /* degradesHealth= */ retry.reason() != null);

@@ -30,7 +30,11 @@ public final class TransactionalWriter implements RecordWriter {
 
   private final ProducerFactory producerFactory;
 
-  /** Numbers the worker's transactional ids, and knows which of them wait for a marker. */
+  /**
+   * Knows the worker's transactional ids, and which of them wait for a marker. The id of producer
+   * number 0 is {@code <group>-<instance id>-<thread>}. Numbers 1, 2 and so on add -b, -c and so
+   * on.
+   */
   private final TransactionalIds transactionalIds;
 
   /**
