@@ -38,7 +38,8 @@ case $status in
   0) echo "Every order was answered." ;;
   1) echo "Some orders were rejected. See the column errorCode in $report." >&2 ;;
   2)
-    echo "The input or the settings are wrong, so $answers was not written. See the error above." >&2
+    echo "$answers was not written. See the error above." >&2
+    echo "If too many rows were rejected, fix the export or raise MAX_REJECTED." >&2
     exit 2
     ;;
   3)
