@@ -3,6 +3,7 @@ package dev.hideseek.loop;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
@@ -63,9 +64,14 @@ public sealed interface Outcome {
       requireNonNull(label, "label");
     }
 
-    /** Returns the same outcome with these headers instead of the input record's. */
-    public Publish withHeaders(List<Header> headers) {
-      return new Publish(value, List.copyOf(headers), replyValue, label);
+    /**
+     * Returns the same outcome with these headers instead of the input record's. Pass a list, or
+     * Kafka's {@code Headers}.
+     */
+    public Publish withHeaders(Iterable<? extends Header> headers) {
+      List<Header> copy = new ArrayList<>();
+      headers.forEach(copy::add);
+      return new Publish(value, List.copyOf(copy), replyValue, label);
     }
   }
 

@@ -18,6 +18,7 @@ class HelpTest {
   void everyCommandShowsAnExampleAndTheManualNamesEveryFlag() throws IOException {
     String manual =
         Files.readString(Path.of("../docs/commands.md"))
+            + Files.readString(Path.of("../docs/dead-letters.md"))
             + Files.readString(Path.of("../docs/load-testing.md"))
             + Files.readString(Path.of("../docs/batch-jobs.md"))
             + Files.readString(Path.of("../docs/query-files.md"));

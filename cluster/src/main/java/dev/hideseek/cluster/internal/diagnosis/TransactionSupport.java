@@ -82,7 +82,7 @@ final class TransactionSupport {
         ? ""
         : ". Kafka has only "
             + Finding.brokers(brokers)
-            + " online. If it has never run a transaction, check "
+            + " online. If transactions have never worked on this cluster, check "
             + REPLICATION_FACTOR
             + ", whose default needs 3 brokers";
   }

@@ -126,6 +126,7 @@ public final class Batch {
             record.partition(),
             input.partition(),
             input.offset(),
+            input.timestamp(),
             bytes,
             RecordSizes.heapOverheadBytes(record.headers()),
             this);

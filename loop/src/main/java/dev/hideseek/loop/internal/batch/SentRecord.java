@@ -18,6 +18,7 @@ public record SentRecord(
     @Nullable Integer partition,
     int inputPartition,
     long inputOffset,
+    long inputTimestamp,
     int bytes,
     long heapBytes,
     Batch batch)

@@ -25,7 +25,9 @@ final class RejectedRecords {
   /** A size limit that was learned from an error expires, because someone may raise it. */
   private static final long LEARNED_LIMIT_NANOS = MINUTES.toNanos(5);
 
-  private record Key(SentRecord.Kind kind, int inputPartition, long inputOffset) {}
+  /** The timestamp tells the record from one at the same offset of a re-created input topic. */
+  private record Key(
+      SentRecord.Kind kind, int inputPartition, long inputOffset, long inputTimestamp) {}
 
   /** The rejection applies only to a record of at least {@code minBytes}. */
   private record Rejection(String reason, int minBytes) {}
@@ -64,7 +66,11 @@ final class RejectedRecords {
       nextLimit = Math.max(minLimit, record.bytes() / 2);
     } else {
       rejections.put(
-          new Key(record.kind(), record.inputPartition(), record.inputOffset()),
+          new Key(
+              record.kind(),
+              record.inputPartition(),
+              record.inputOffset(),
+              record.inputTimestamp()),
           new Rejection(reason, tooLarge ? record.bytes() : 0));
     }
     if (tooLarge) {
@@ -82,7 +88,7 @@ final class RejectedRecords {
     Rejection rejection =
         rejections.isEmpty()
             ? null
-            : rejections.get(new Key(kind, input.partition(), input.offset()));
+            : rejections.get(new Key(kind, input.partition(), input.offset(), input.timestamp()));
     return rejection == null || bytes < rejection.minBytes ? null : rejection.reason;
   }
 

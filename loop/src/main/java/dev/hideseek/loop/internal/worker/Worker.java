@@ -60,6 +60,7 @@ public final class Worker implements AutoCloseable {
    */
   private final WorkerReporter reporter;
 
+  /** The system's clock, or a test's. As a {@code LongSupplier}, it supplies {@code nanoTime()}. */
   private final Clock clock;
 
   /**
@@ -274,6 +275,7 @@ public final class Worker implements AutoCloseable {
    */
   private Duration abortBatch(KafkaException failure) {
     boolean couldNotConnect = producerBufferSizes == null;
+    Duration batchAge = batch.age(clock.nanoTime());
     Batch aborted = discardUncommittedWork();
     Duration pause = failurePolicy.pauseOrThrow(failure);
     if (FailurePolicy.isInstanceIdFenced(failure) || (couldNotConnect && input.isPollOverdue())) {
@@ -288,7 +290,7 @@ public final class Worker implements AutoCloseable {
       replyRouter.noteFailedReplyWrites(aborted);
       topics.invalidateReplyTopics(); // Their metadata may be stale, so it is fetched again.
     }
-    String cause = failurePolicy.describe(failure, aborted.age(clock.nanoTime()));
+    String cause = failurePolicy.describe(failure, batchAge);
     reporter.onFailure(cause, /* aborted= */ aborted.isOpen());
     return pause;
   }

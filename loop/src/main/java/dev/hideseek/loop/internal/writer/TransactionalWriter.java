@@ -155,7 +155,8 @@ public final class TransactionalWriter implements RecordWriter {
 
   /**
    * Closing a producer aborts its open transaction. If that abort does not reach Kafka, the next
-   * {@link #start} or the transaction's time-out does it.
+   * {@link #start} or the transaction's time-out does it. A transaction whose commit has reached
+   * Kafka is committed all the same.
    */
   @Override
   public void close() {

@@ -40,6 +40,13 @@ class RejectedRecordsTest {
   }
 
   @Test
+  void aRejectionDoesNotApplyToAnotherRecordAtTheSameOffset() {
+    rejected.add(new SentRecord(Kind.OUTPUT, "out", null, 0, 7, 1_000, 100, 0, null), tooLarge);
+    assertThat(rejected.reason(Kind.OUTPUT, new ConsumerRecord<>("in", 0, 7, null, null), 100))
+        .isNull();
+  }
+
+  @Test
   void aRecordThatIsLargerThanASegmentIsTooLargeToo() {
     learn(Kind.OUTPUT, 5_000, new RecordBatchTooLargeException("larger than segment.bytes"));
     assertThat(rejected.configuredOrLearnedMaxBytes(HIDDEN)).isEqualTo(4_999);
@@ -76,6 +83,8 @@ class RejectedRecordsTest {
   }
 
   private void learn(Kind kind, int bytes, Exception error) {
-    rejected.add(new SentRecord(kind, "out", null, 0, 7, bytes, 0, null), error);
+    rejected.add(
+        new SentRecord(kind, "out", null, 0, 7, ConsumerRecord.NO_TIMESTAMP, bytes, 0, null),
+        error);
   }
 }
