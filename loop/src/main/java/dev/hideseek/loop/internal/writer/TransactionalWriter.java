@@ -71,8 +71,9 @@ public final class TransactionalWriter implements RecordWriter {
    * The new producers have the transactional ids of the old ones. So {@code initTransactions}
    * fences the old producers, and waits until Kafka has committed or aborted what they left open.
    *
-   * <p>There is one exception. An id is skipped if its transaction is already decided, its outcomes
-   * and offsets are final, and it only waits for a reply partition that is down.
+   * <p>There is one exception. An id is skipped if its transaction is in the state PrepareCommit or
+   * PrepareAbort, its outcomes and offsets are final, and it only waits for a reply partition that
+   * is down.
    */
   @Override
   public void start(ProducerBufferSizes bufferSizes) {
