@@ -17,7 +17,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 public interface Handler {
   /**
    * Returns the outcome of one record. The record's key and value may be null. Do not change their
-   * bytes, because the loop copies them to the records that it writes.
+   * bytes or the record's headers, because the loop copies them to the records that it writes.
    *
    * <p>The call should take much less than {@code transaction.timeout.ms}, which is 10 seconds by
    * default. If you would have to wait for something, return {@link Outcome#retry} instead.

@@ -16,7 +16,8 @@ public interface LoopHealth {
 
   /**
    * Returns why the loop is not ready, or null if it is ready. It is ready while it is alive, Kafka
-   * answers, and no thread has been failing for 15 seconds.
+   * answers, and no thread has been failing for 15 seconds. A thread also counts as failing while
+   * its handler retries a record with a reason. The text can have several lines.
    */
   @Nullable String whyNotReady();
 

@@ -83,6 +83,9 @@ public final class LoopThreads implements AutoCloseable {
     boolean ended = !closer.isAlive();
     RuntimeException cause = failure.get();
     if (cause != null) {
+      // Java 17's launcher for source files fails on an exception that leaves main() with the stack
+      // of another thread. The exception's cause keeps the worker's stack.
+      cause.fillInStackTrace();
       throw cause;
     }
     return ended;

@@ -96,7 +96,8 @@ public final class FailurePolicy {
     }
     if (!isDeniedReplyTopic(failure)
         && FATAL_ERRORS.stream().anyMatch(type -> Causes.include(failure, type))) {
-      // explain() wraps the failure in an exception that says what to fix, with no secrets in it.
+      // connection() holds the user's Kafka properties. It uses them to wrap the failure in an
+      // exception that says what to fix, with no secrets in it.
       throw config.loop().connection().explain(failure);
     }
   }

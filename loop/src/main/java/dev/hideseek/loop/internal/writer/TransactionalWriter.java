@@ -80,8 +80,10 @@ public final class TransactionalWriter implements RecordWriter {
     close();
     perLeaderBuffer.reset();
     for (int number : transactionalIds.firstNumbersNotAwaitingMarkers(PRODUCERS)) {
-      Map<String, Object> id = Map.of("transactional.id", transactionalIds.id(number));
-      producers.add(new CancellableProducer(producerFactory.create(number, bufferSizes, id)));
+      Map<String, Object> properties = Map.of("transactional.id", transactionalIds.id(number));
+      // The factory adds the other properties, and puts the number into the client.id.
+      producers.add(
+          new CancellableProducer(producerFactory.create(number, bufferSizes, properties)));
     }
     producers.forEach(producer -> producer.runOrThrowIfCancelled(Producer::initTransactions));
   }
