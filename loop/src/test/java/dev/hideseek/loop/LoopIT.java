@@ -30,6 +30,8 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.protocol.ApiKeys;
 import org.junit.jupiter.api.Test;
 
@@ -85,6 +87,7 @@ class LoopIT extends PipelineFixture {
         .isInstanceOf(LoopException.class)
         .hasMessageContaining(
             "topic " + topics.queries() + ", partition 0, offset " + (Pipeline.FIRST_OFFSET + 1))
+        .hasStackTraceContaining("dev.hideseek.loop.Loop.await")
         .hasCause(thrown);
     assertThat(failing.counts().published()).isOne();
     start(Map.of(), COPY);
@@ -108,6 +111,17 @@ class LoopIT extends PipelineFixture {
     assertThat(output.headers()).extracting(Header::key).containsExactly("traceparent");
     assertThat(errorCodes()).containsExactly("undeliverable");
     assertThat(values(topics.deadLetters())).containsExactly("huge");
+  }
+
+  @Test
+  void aHandlerCanReplaceTheHeadersWithKafkasOwnType() {
+    pipeline.send("a");
+    Headers headers = new RecordHeaders().add("rate", "1.1".getBytes(UTF_8));
+
+    start(Map.of(), record -> Outcome.publish(record.value()).withHeaders(headers));
+    pipeline.awaitDrained();
+
+    assertThat(pipeline.read(topics.results()).get(0).headers()).containsExactlyElementsOf(headers);
   }
 
   @Test

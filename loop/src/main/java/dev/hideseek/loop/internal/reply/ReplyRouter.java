@@ -51,7 +51,7 @@ public final class ReplyRouter {
   /** Replies with no key and no partition go to another partition after each commit. */
   private int stickyPartition;
 
-  /** {@code metadata} is {@link TopicMetadataCache#replyTopics}. */
+  /** {@code metadata} is {@link TopicMetadataCache#metadataOfReplyTopics}. */
   public ReplyRouter(
       LoopConfig config,
       Function<Map<String, Integer>, Map<String, TopicMetadata>> metadata,

@@ -150,7 +150,7 @@ public final class TopicMetadataCache {
    *
    * @param highestPartitions for each topic, the highest partition that a record names
    */
-  public Map<String, TopicMetadata> replyTopics(Map<String, Integer> highestPartitions) {
+  public Map<String, TopicMetadata> metadataOfReplyTopics(Map<String, Integer> highestPartitions) {
     long now = nanoClock.getAsLong();
     Map<String, TopicMetadata> found = new HashMap<>();
     Map<String, Integer> unknown = new HashMap<>();
@@ -179,7 +179,7 @@ public final class TopicMetadataCache {
   /** Returns one of these reply topics that does not exist any more, or null if all exist. */
   public @Nullable String findDeletedReplyTopic(Set<String> names) {
     Set<String> existing =
-        replyTopics(names.stream().collect(toMap(name -> name, name -> 0))).keySet();
+        metadataOfReplyTopics(names.stream().collect(toMap(name -> name, name -> 0))).keySet();
     return names.stream().filter(name -> !existing.contains(name)).findAny().orElse(null);
   }
 

@@ -101,7 +101,7 @@ public final class Worker implements AutoCloseable {
     // A partition that still awaits the marker of an earlier transaction gets no more replies.
     replyRouter =
         new ReplyRouter(
-            config.loop(), topics::replyTopics, writer::partitionsAwaitingMarkers, clock);
+            config.loop(), topics::metadataOfReplyTopics, writer::partitionsAwaitingMarkers, clock);
     sender = new OutcomeSender(config, topics, writer, this.handler::onUndeliverable, clock);
     commitPolicy = new CommitPolicy(config.batchTimeout(), config.maxBatchHeapBytes(), clock);
     failurePolicy = new FailurePolicy(config, clock);

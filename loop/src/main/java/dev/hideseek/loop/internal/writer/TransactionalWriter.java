@@ -38,8 +38,9 @@ public final class TransactionalWriter implements RecordWriter {
   private final TransactionalIds transactionalIds;
 
   /**
-   * Holds a small transaction's records until the flush, and then they go to one partition leader
-   * at a time. That avoids {@code CONCURRENT_TRANSACTIONS} errors, and only affects the latency.
+   * When there is no backlog, this holds up to 512 KiB of a transaction's records until the flush,
+   * and then they go to one partition leader at a time. That avoids {@code CONCURRENT_TRANSACTIONS}
+   * errors, and only affects the latency.
    */
   private final PerLeaderBuffer perLeaderBuffer;
 

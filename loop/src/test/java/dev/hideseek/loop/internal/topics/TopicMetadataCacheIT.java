@@ -44,29 +44,31 @@ class TopicMetadataCacheIT extends PipelineFixture {
     Map<String, Integer> named = new HashMap<>(Map.of(real, 5));
     IntStream.range(0, 100).forEach(i -> named.put(pipeline.group() + ".made-up-" + i, 0));
     for (int poll = 0; poll < 10; poll++) {
-      assertThat(cache.replyTopics(named)).containsOnlyKeys(real);
+      assertThat(cache.metadataOfReplyTopics(named)).containsOnlyKeys(real);
     }
     now += SECONDS.toNanos(10);
-    assertThat(cache.replyTopics(Map.of(real, 0))).containsOnlyKeys(real);
+    assertThat(cache.metadataOfReplyTopics(Map.of(real, 0))).containsOnlyKeys(real);
     assertThat(questions.hits()).isOne();
 
     pipeline.addPartitions(real, 7);
-    assertThat(cache.replyTopics(Map.of(real, 6)).get(real).partitions()).isEqualTo(7);
+    assertThat(cache.metadataOfReplyTopics(Map.of(real, 6)).get(real).partitions()).isEqualTo(7);
   }
 
   @Test
   void theBackgroundKeepsWhatIsInUseFreshAndForgetsTheRest() {
     Map<String, Integer> late = Map.of(pipeline.group() + ".late", 0);
-    assertThat(cache.replyTopics(late)).isEmpty();
+    assertThat(cache.metadataOfReplyTopics(late)).isEmpty();
     pipeline.create("late", 1);
     cache.refreshStale();
-    assertThat(cache.replyTopics(late)).hasSize(1);
+    assertThat(cache.metadataOfReplyTopics(late)).hasSize(1);
 
     Map<String, Integer> later = Map.of(pipeline.group() + ".later", 0);
-    assertThat(cache.replyTopics(later)).isEmpty();
+    assertThat(cache.metadataOfReplyTopics(later)).isEmpty();
     pipeline.create("later", 1);
     now += SECONDS.toNanos(1);
-    assertThat(cache.replyTopics(later)).as("no reply is skipped on old metadata").hasSize(1);
+    assertThat(cache.metadataOfReplyTopics(later))
+        .as("no reply is skipped on old metadata")
+        .hasSize(1);
 
     cache.refreshPipelineTopics();
     pipeline.configure(topics.results(), "max.message.bytes", 1_000);
