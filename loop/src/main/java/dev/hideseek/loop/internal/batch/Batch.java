@@ -111,7 +111,8 @@ public final class Batch {
 
   /**
    * Notes a record that is about to be sent. The returned {@link SentRecord} describes it, and is
-   * also the producer's {@code Callback}, which calls {@link #onSendCompleted}.
+   * also the producer's {@code Callback}, which calls {@link #onSendCompleted}. If an earlier
+   * record of the batch has failed, this throws that failure.
    */
   public SentRecord addSentRecord(
       SentRecord.Kind kind,

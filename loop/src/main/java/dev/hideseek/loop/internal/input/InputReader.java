@@ -235,6 +235,7 @@ public final class InputReader {
   public void onCommit(Map<TopicPartition, OffsetAndMetadata> offsets) {
     // The group has offsets now. If they are missing later, Kafka may have expired them.
     startPositions.enableCheckForExpiredOffsets(topic.metadata());
+    // A retry and its back-off end when the committed offset has passed the retried record.
     retryingPartitions.removeCommitted(offsets);
     PolledPartition current = polled.peek();
     OffsetAndMetadata committed = current == null ? null : offsets.get(current.partition);

@@ -79,7 +79,7 @@ public final class TransactionalWriter implements RecordWriter {
   @Override
   public void start(ProducerBufferSizes bufferSizes) {
     close();
-    perLeaderBuffer.reset();
+    perLeaderBuffer.reset(); // Drops its records. It buffers again only after a commit.
     for (int number : transactionalIds.firstNumbersNotAwaitingMarkers(PRODUCERS)) {
       Map<String, Object> properties = Map.of("transactional.id", transactionalIds.id(number));
       // The factory adds the other properties, and puts the number into the client.id.
