@@ -73,8 +73,8 @@ public final class TransactionalWriter implements RecordWriter {
    * fences the old producers, and waits until Kafka has committed or aborted what they left open.
    *
    * <p>There is one exception. An id is skipped if its transaction is in the state PrepareCommit or
-   * PrepareAbort, its outcomes and offsets are final, and it only waits for a reply partition that
-   * is down.
+   * PrepareAbort, and only a reply partition that is down still lacks its marker. The partitions of
+   * its outcomes and offsets already have theirs.
    */
   @Override
   public void start(ProducerBufferSizes bufferSizes) {
