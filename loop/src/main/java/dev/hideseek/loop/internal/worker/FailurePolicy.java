@@ -33,7 +33,7 @@ public final class FailurePolicy {
 
   private static final Pattern NATIVE_CODEC = Pattern.compile("xerial\\.snappy|luben\\.zstd");
 
-  /** Only a person can fix these errors. The worker retries after all others. */
+  /** Only a person can fix these errors. {@link #throwIfFatal} knows a few more. */
   private static final List<Class<? extends Throwable>> FATAL_ERRORS =
       List.of(
           AuthenticationException.class,

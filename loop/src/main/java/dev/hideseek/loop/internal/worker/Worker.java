@@ -108,8 +108,9 @@ public final class Worker implements AutoCloseable {
   }
 
   /**
-   * Runs the loop once, and returns how long the thread should pause before the next step. It
-   * throws an exception only if another attempt cannot help.
+   * Runs the loop once, and returns how long the thread should pause before the next step. Every
+   * {@code KafkaException} goes to {@link #abortBatch}, also one about a missing or re-created
+   * topic. An exception leaves this method only if another attempt cannot help.
    */
   public Duration step() {
     try {
