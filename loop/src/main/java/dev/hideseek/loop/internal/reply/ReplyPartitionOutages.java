@@ -88,11 +88,12 @@ final class ReplyPartitionOutages {
   /**
    * The last of {@code inARow} failed writes.
    *
+   * @param denied whether an ACL denied the write
    * @param suspensionNanos for how long no write is tried after this one, which may be 0
    * @param replicas what the metadata showed when the write was sent
    */
   private record FailedWrite(
-      long at, int inARow, long suspensionNanos, TopicMetadata.Replicas replicas) {}
+      long at, int inARow, boolean denied, long suspensionNanos, TopicMetadata.Replicas replicas) {}
 
   private static final class Outage {
     long since;
@@ -107,6 +108,12 @@ final class ReplyPartitionOutages {
 
     boolean isSuspended(long now) {
       return failedWrite != null && now - failedWrite.at < failedWrite.suspensionNanos;
+    }
+
+    boolean isWaitOver(long now) {
+      // Waiting does not help against an ACL.
+      boolean isDenied = failedWrite != null && failedWrite.denied && isSuspended(now);
+      return isDenied || now - since >= MAX_WAIT.toNanos();
     }
 
     /** Tells whether the only sign of the outage is a failed write that is too old to count. */
@@ -179,15 +186,15 @@ final class ReplyPartitionOutages {
     TopicMetadata.Replicas replicas = topic.replicas().get(partition);
     int inARow = outage.failedWrite == null ? 1 : outage.failedWrite.inARow + 1;
     long suspensionNanos = 0;
-    if (error instanceof AuthorizationException) {
-      // Waiting does not help against an ACL.
-      outage.since = now - MAX_WAIT.toNanos();
-      suspensionNanos = DENIED_SUSPENSION_NANOS;
+    boolean denied = error instanceof AuthorizationException;
+    if (denied) {
+      // A blocked worker may see a denial long after the ACL was fixed, so it tries once more.
+      suspensionNanos = inARow > 1 ? DENIED_SUSPENSION_NANOS : 0;
     } else if (now - outage.since >= MAX_WAIT.toNanos()
         && (inARow >= FAILURES_BEFORE_SUSPENSION || replicas.isUnderReplicated())) {
       suspensionNanos = SUSPENSION_NANOS;
     }
-    outage.failedWrite = new FailedWrite(now, inARow, suspensionNanos, replicas);
+    outage.failedWrite = new FailedWrite(now, inARow, denied, suspensionNanos, replicas);
   }
 
   /** Forgets the outages whose only sign is failed writes that have not led to a suspension. */
@@ -243,8 +250,8 @@ final class ReplyPartitionOutages {
       boolean isDown = !topic.isAvailable(partition.partition()) || rejecting.contains(partition);
       if (isDown || failing.contains(partition)) {
         Outage outage = outages.computeIfAbsent(partition, first -> new Outage(now));
-        boolean waitIsOver = now - outage.since >= MAX_WAIT.toNanos();
-        outage.state = !isDown ? State.RETRYING : waitIsOver ? State.SKIPPING : State.WAITING;
+        outage.state =
+            !isDown ? State.RETRYING : outage.isWaitOver(now) ? State.SKIPPING : State.WAITING;
       } else {
         outages.remove(partition);
       }

@@ -78,6 +78,16 @@ class ReplyPartitionOutagesTest {
   }
 
   @Test
+  void aShortDenialDoesNotEndTheWaitForALaterOutage() {
+    writeFails(0, 0, HEALTHY, new TopicAuthorizationException("replies"));
+    assertThat(statesAt(0, HEALTHY)).containsOnly(State.RETRYING);
+    writeFails(0, 0, HEALTHY, new TopicAuthorizationException("replies"));
+    assertThat(statesAt(4, HEALTHY)).containsOnly(State.SKIPPING);
+    awaitingMarkers = Set.of(FIRST);
+    assertThat(statesAt(6, HEALTHY)).containsOnly(State.WAITING);
+  }
+
+  @Test
   void twoFailedWritesSuspendAPartitionThatLacksReplicas() {
     writeFails(0, 9, ALONE, new TimeoutException());
     writeFails(14, 23, ALONE, new TimeoutException());
@@ -93,9 +103,10 @@ class ReplyPartitionOutagesTest {
   }
 
   @Test
-  void aDeniedWriteIsNotWaitedForAndAFencedOneIsNoOutage() {
+  void aWriteThatIsDeniedTwiceIsNotWaitedForAndAFencedOneIsNoOutage() {
     writeFails(0, 30, HEALTHY, new ProducerFencedException("fenced"));
     assertThat(statesAt(30, HEALTHY)).containsOnly(State.AVAILABLE);
+    writeFails(30, 30, HEALTHY, new TopicAuthorizationException(Set.of("replies")));
     writeFails(30, 30, HEALTHY, new TopicAuthorizationException(Set.of("replies")));
     assertThat(statesAt(30, HEALTHY)).containsOnly(State.SKIPPING);
   }
