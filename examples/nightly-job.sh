@@ -3,7 +3,8 @@
 #
 # Usage: nightly-job.sh FOLDER [DAY]
 #
-# It reads FOLDER/orders-DAY.csv, which needs the columns order, n and k. It writes
+# It reads FOLDER/orders-DAY.csv, which must be separated by commas and have the columns
+# order, n and k. Each row needs its own value in the column order. The script writes
 # FOLDER/answers-DAY.csv and FOLDER/report-DAY.csv. DAY is today unless you give it.
 # It needs hideseek and sqlite3 on the PATH. Flags for Kafka come from the environment,
 # such as HIDESEEK_BOOTSTRAP_SERVER. MAX_REJECTED is the number or the percentage of rows
@@ -18,6 +19,17 @@ report=report-$day.csv
 # A file with no rows has no rejected rows either, so --max-rejected would let it pass.
 if [ -z "$(sed -n '2{p;q;}' "$orders" | tr -d '[:space:]')" ]; then
   echo "$orders is missing or has no rows. Check the export." >&2
+  exit 2
+fi
+
+# The report joins by order. Rows that share an order would get each other's answers.
+if ! ambiguous=$(sqlite3 -bail :memory: ".import --csv '$orders' orders" \
+  'SELECT quote(o."order") FROM orders o WHERE length(o."order") OR length(o.n || o.k)
+   GROUP BY o."order" HAVING count(*) > 1 OR NOT length(o."order") LIMIT 1'); then
+  echo "$orders must be separated by commas, and must have the columns order, n and k." >&2
+  exit 2
+elif [ -n "$ambiguous" ]; then
+  echo "In $orders, the order $ambiguous is empty or appears in several rows. Check the export." >&2
   exit 2
 fi
 
@@ -58,6 +70,7 @@ esac
 
 sqlite3 -bail -csv -header :memory: \
   ".import --csv '$orders' orders" ".import --csv '$answers' answers" \
-  'SELECT o.*, a.time, a.errorCode FROM orders o JOIN answers a ON a.id = o."order"' \
+  'SELECT o.*, a.time, a.errorCode FROM orders o JOIN answers a ON a.id = o."order"
+   WHERE length(o."order")' \
   >"$report.new" && mv "$report.new" "$report" || exit 2
 exit "$status"

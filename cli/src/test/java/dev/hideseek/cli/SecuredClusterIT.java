@@ -197,7 +197,7 @@ class SecuredClusterIT {
         .hasLineCount(1);
     allow(ResourceType.GROUP, pipeline.group(), AclOperation.READ);
     assertThat(serve.call())
-        .contains("an ACL is missing", "grant Write on the transactional ids")
+        .contains("an ACL is missing", "transactional id", "the prefix <group>-")
         .hasLineCount(1);
     assertThat(Hideseek.run("ask", 5, 17, flags(PASSWORD)).expect(3).err())
         .contains("denies access to the topic")

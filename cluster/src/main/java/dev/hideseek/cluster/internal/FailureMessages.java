@@ -110,7 +110,7 @@ record FailureMessages(String address, String securityProtocol, Secrets secrets)
           + ", so an ACL is missing; grant Read on the group to consume, or Describe to inspect it";
     }
     if (Causes.include(error, TransactionalIdAuthorizationException.class)) {
-      return "denies access to a transactional id, so an ACL is missing; grant Write on the transactional ids that start with the name of the consumer group and a hyphen";
+      return "denies access to a transactional id, so an ACL is missing; a processor needs Write on the ids with the prefix <group>-, and a replay needs Write only on the id <group>-replay";
     }
     if (Causes.include(error, AuthorizationException.class)) {
       return "denies access, so an ACL is missing: " + Causes.rootMessage(error);

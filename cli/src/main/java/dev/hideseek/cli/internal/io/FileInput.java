@@ -105,7 +105,7 @@ public final class FileInput implements QueryInput {
     if (value == null) {
       report(
           entry.line(),
-          "warning: the field that --%s-field names has no text or number here; such queries get no %s"
+          "warning: this row has no text or number in the column of --%s-field, so its query gets no %s. Later rows like it are not reported"
               .formatted(what, what));
     }
     return value != null;
