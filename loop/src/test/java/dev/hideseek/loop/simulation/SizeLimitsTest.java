@@ -36,7 +36,7 @@ class SizeLimitsTest extends ScriptedSimulation {
   void anOutputOverTheProducersLimitNamesThatLimit() {
     simulation.properties.put("max.request.size", 2_000);
 
-    assertThat(errorMessageForALargeRecord()).contains("max.request.size");
+    assertThat(errorMessageForALargeRecord()).endsWith("raise max.request.size");
   }
 
   @Test

@@ -16,7 +16,7 @@ public final class StartFromOption {
       paramLabel = "WHEN",
       order = 5,
       description =
-          "Where to start if the consumer group has no committed offsets: earliest, latest, or a time such as 2026-12-24T18:00:00Z. Without this flag, a new group starts at the earliest record, and a group whose offsets may have expired exits with status 2.")
+          "Where to start if the consumer group has no committed offsets: earliest, latest, or a time such as 2026-12-24T18:00:00Z. Default: earliest. If the group's offsets may have expired, the command requires this flag.")
   private @Nullable String startFrom;
 
   /**

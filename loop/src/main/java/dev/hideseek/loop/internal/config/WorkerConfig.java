@@ -109,9 +109,24 @@ public record WorkerConfig(LoopConfig loop, String name, int threads) {
    * Returns the size of the largest record that the producers accept, whatever the topic allows.
    */
   public int maxRecordBytes() {
-    long fitting = Math.min(bufferSizes(1, Integer.MAX_VALUE).bufferBytes() / 2, 1 << 30);
+    long fitting = maxRecordBytesInBuffer();
     return (int)
         Math.min(fitting, connection().number("max.request.size", fitting) - SIZE_ESTIMATE_MARGIN);
+  }
+
+  /** Tells the user what to change so that the producers accept larger records. */
+  public String adviceForLargerRecords() {
+    long fitting = maxRecordBytesInBuffer();
+    if (connection().number("max.request.size", fitting) < fitting) {
+      return "raise max.request.size";
+    }
+    return connection().number("buffer.memory", 0) > 0
+        ? "raise buffer.memory, which limits max.request.size"
+        : "raise the heap size, which limits max.request.size";
+  }
+
+  private long maxRecordBytesInBuffer() {
+    return Math.min(bufferSizes(1, Integer.MAX_VALUE).bufferBytes() / 2, 1 << 30);
   }
 
   /** Returns the connection for admin requests, which wait no longer than a producer does. */

@@ -52,6 +52,8 @@ public final class OutcomeSender {
    */
   private final int producerMaxBytes;
 
+  private final String adviceForLargerRecords;
+
   /**
    * The records that a broker rejected in an earlier attempt. If an ACL hides a topic's {@code
    * max.message.bytes}, this also learns that limit from the rejections.
@@ -73,6 +75,7 @@ public final class OutcomeSender {
     this.writer = writer;
     this.onUndeliverable = onUndeliverable;
     producerMaxBytes = config.maxRecordBytes();
+    adviceForLargerRecords = config.adviceForLargerRecords();
     rejectedRecords = new RejectedRecords(config.loop().topics().input(), nanoClock);
     skippedReplyWarning = new RateLimitedWarning(LOG, nanoClock);
   }
@@ -213,10 +216,8 @@ public final class OutcomeSender {
           + (isProducerLimit ? "the producer" : topic.name())
           + " accepts at most "
           + maxBytes
-          + " bytes; raise "
-          + (isProducerLimit
-              ? "max.request.size if you have set it, and otherwise the heap size"
-              : "the topic's max.message.bytes");
+          + " bytes; "
+          + (isProducerLimit ? adviceForLargerRecords : "raise the topic's max.message.bytes");
     }
     if (topic.compacted() && input.key() == null) {
       return "the record has no key, but " + topic.name() + " is compacted and needs one";

@@ -30,6 +30,19 @@ class WorkerConfigTest {
   }
 
   @ParameterizedTest
+  @CsvSource({
+    "max.request.size, 100000, raise max.request.size",
+    "max.request.size, 2000000000, raise the heap size",
+    "buffer.memory, 4000000, raise buffer.memory",
+    "linger.ms, 5, raise the heap size"
+  })
+  void theAdviceForLargerRecordsNamesTheLimitThatApplies(
+      String property, int value, String advice) {
+    WorkerConfig config = new WorkerConfig(Fixtures.config(Map.of(property, value), null), "a", 1);
+    assertThat(config.adviceForLargerRecords()).startsWith(advice);
+  }
+
+  @ParameterizedTest
   @CsvSource({"0, g-eu-0", "1, g-eu-0-b", "25, g-eu-0-z", "26, g-eu-0-ba"})
   void theTransactionalIdsStayAsEarlierReleasesMadeThem(int number, String id) {
     assertThat(new WorkerConfig(Fixtures.config(Map.of(), null), "eu-0", 1).transactionalId(number))
