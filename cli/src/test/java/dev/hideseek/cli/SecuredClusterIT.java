@@ -197,10 +197,18 @@ class SecuredClusterIT {
         .hasLineCount(1);
     allow(ResourceType.GROUP, pipeline.group(), AclOperation.READ);
     assertThat(serve.call())
-        .contains("an ACL is missing", "transactional id", "the prefix <group>-")
+        .contains(
+            "an ACL is missing", "transactional ids with the prefix " + pipeline.group() + "-")
         .hasLineCount(1);
     assertThat(Hideseek.run("ask", 5, 17, flags(PASSWORD)).expect(3).err())
         .contains("denies access to the topic")
+        .hasLineCount(1);
+    allow(ResourceType.TOPIC, topics.queries(), AclOperation.WRITE);
+    assertThat(
+            Hideseek.run("dead-letters", "replay", flags(PASSWORD), "--group", pipeline.group())
+                .expect(3)
+                .err())
+        .contains("Write on the transactional id " + pipeline.group() + "-replay")
         .hasLineCount(1);
   }
 

@@ -12,7 +12,6 @@ import org.apache.kafka.common.errors.GroupAuthorizationException;
 import org.apache.kafka.common.errors.SslAuthenticationException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
-import org.apache.kafka.common.errors.TransactionalIdAuthorizationException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** Turns an exception of Kafka's client into a one-line message with the cause and no secrets. */
@@ -109,9 +108,7 @@ record FailureMessages(String address, String securityProtocol, Secrets secrets)
           + (group.groupId() == null ? "" : " " + LogText.escape(group.groupId()))
           + ", so an ACL is missing; grant Read on the group to consume, or Describe to inspect it";
     }
-    if (Causes.include(error, TransactionalIdAuthorizationException.class)) {
-      return "denies access to a transactional id, so an ACL is missing; a processor needs Write on the ids with the prefix <group>-, and a replay needs Write only on the id <group>-replay";
-    }
+
     if (Causes.include(error, AuthorizationException.class)) {
       return "denies access, so an ACL is missing: " + Causes.rootMessage(error);
     }

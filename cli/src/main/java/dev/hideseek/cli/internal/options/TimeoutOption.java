@@ -12,7 +12,7 @@ public final class TimeoutOption {
       paramLabel = "DURATION",
       order = 74,
       description =
-          "How long to wait for the first connection to Kafka, and how long to wait when nothing arrives. Default: 30s.")
+          "How long to wait for a response from Kafka, or for the next result. Default: 30s.")
   private Duration timeout = Connection.DEFAULT_TIMEOUT;
 
   public Duration get() {

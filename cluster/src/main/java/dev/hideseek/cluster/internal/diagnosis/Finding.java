@@ -111,7 +111,7 @@ public record Finding(String code, String message) {
         NO_PROGRESS,
         "Records are waiting on "
             + Partitions.describe(topic, partitions)
-            + ", and the processor commits nothing. Read its log to see what fails. If the log says nothing, the process is frozen or cannot reach Kafka, so restart it");
+            + ", and the processor commits nothing. Look for the cause in the processor's log. If the log has no other warning, the process is frozen or cannot reach Kafka, so restart it");
   }
 
   static Finding unassigned(String topic, List<Integer> partitions, GroupMembers members) {

@@ -4,6 +4,8 @@ import static java.util.concurrent.TimeUnit.MINUTES;
 
 import dev.hideseek.cluster.ClusterException;
 import dev.hideseek.cluster.internal.Causes;
+import dev.hideseek.cluster.internal.Connection;
+import dev.hideseek.cluster.internal.LogText;
 import dev.hideseek.loop.LoopException;
 import dev.hideseek.loop.internal.config.Backoff;
 import dev.hideseek.loop.internal.config.WorkerConfig;
@@ -21,6 +23,7 @@ import org.apache.kafka.common.errors.FencedInstanceIdException;
 import org.apache.kafka.common.errors.InconsistentGroupProtocolException;
 import org.apache.kafka.common.errors.InvalidSessionTimeoutException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
+import org.apache.kafka.common.errors.TransactionalIdAuthorizationException;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
 
 /**
@@ -94,11 +97,20 @@ public final class FailurePolicy {
               + ", which is more than the broker's transaction.max.timeout.ms allows; lower the"
               + " first or raise the second");
     }
+    // connection() holds the user's Kafka properties. Its explain() uses them to wrap a failure in
+    // an exception that says what to fix, with no secrets in it.
+    Connection connection = config.loop().connection();
+    if (Causes.include(failure, TransactionalIdAuthorizationException.class)) {
+      // Kafka's own error does not name the id.
+      throw connection.explain(
+          new TransactionalIdAuthorizationException(
+              "grant Write on the transactional ids with the prefix "
+                  + LogText.escape(config.loop().group())
+                  + "-"));
+    }
     if (!isDeniedReplyTopic(failure)
         && FATAL_ERRORS.stream().anyMatch(type -> Causes.include(failure, type))) {
-      // connection() holds the user's Kafka properties. It uses them to wrap the failure in an
-      // exception that says what to fix, with no secrets in it.
-      throw config.loop().connection().explain(failure);
+      throw connection.explain(failure);
     }
   }
 

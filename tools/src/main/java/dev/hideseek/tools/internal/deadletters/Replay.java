@@ -7,6 +7,7 @@ import dev.hideseek.cluster.internal.Causes;
 import dev.hideseek.cluster.internal.Clients;
 import dev.hideseek.cluster.internal.Cluster;
 import dev.hideseek.cluster.internal.Connection;
+import dev.hideseek.cluster.internal.LogText;
 import dev.hideseek.cluster.internal.Partitions;
 import dev.hideseek.cluster.internal.TopicMetadata;
 import dev.hideseek.producer.internal.Registries;
@@ -37,6 +38,7 @@ import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.InvalidPidMappingException;
 import org.apache.kafka.common.errors.InvalidTxnStateException;
 import org.apache.kafka.common.errors.TransactionAbortableException;
+import org.apache.kafka.common.errors.TransactionalIdAuthorizationException;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
@@ -89,7 +91,7 @@ public final class Replay {
         connection.clients().writer(queries, 5, Map.of("transactional.id", group));
     try (var groupMember = connection.clients().reader(Map.of("group.id", group))) {
       // This fences any other replay and ends its transaction, so the offsets below are final.
-      producer.initTransactions();
+      initTransactions(producer);
       Map<TopicPartition, Long> ends =
           RangeReader.offsetsOfOnlinePartitions(cluster, deadLetters, OffsetSpec.latest());
       ExpiredOffsetsCheck expiry = new ExpiredOffsetsCheck(cluster, queries, filter::isReplayable);
@@ -158,6 +160,18 @@ public final class Replay {
 
   private ReplayPosition startPosition(TopicPartition partition) {
     return requireNonNull(startPositions.get(partition));
+  }
+
+  /** Kafka's authorization error does not name the transactional id. */
+  private void initTransactions(Producer<?, ?> producer) {
+    try {
+      producer.initTransactions();
+    } catch (TransactionalIdAuthorizationException e) {
+      String name = LogText.escape(group);
+      throw connection.explain(
+          new TransactionalIdAuthorizationException(
+              "grant Write on the transactional id " + name + ", and Read on the group " + name));
+    }
   }
 
   /**
