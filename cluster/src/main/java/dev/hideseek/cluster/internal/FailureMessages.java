@@ -106,7 +106,7 @@ record FailureMessages(String address, String securityProtocol, Secrets secrets)
     if (group != null) {
       return "denies access to the consumer group"
           + (group.groupId() == null ? "" : " " + LogText.escape(group.groupId()))
-          + ", so an ACL is missing; grant Read on the group to consume, or Describe to inspect it";
+          + ", so an ACL is missing; status and audit need Describe on the group, and a consumer needs Read";
     }
 
     if (Causes.include(error, AuthorizationException.class)) {

@@ -16,7 +16,7 @@ public final class StartFromOption {
       paramLabel = "WHEN",
       order = 5,
       description =
-          "Where to start if the consumer group has no committed offsets: earliest, latest, or a time such as 2026-12-24T18:00:00Z. Default: earliest. If the group's offsets may have expired, the command requires this flag.")
+          "Where to start if the consumer group has no committed offsets: earliest, latest, or a time such as 2026-12-24T18:00:00Z. A new group needs no flag, and starts at the earliest record. If Kafka may have deleted the group's offsets, the command stops and asks for this flag.")
   private @Nullable String startFrom;
 
   /**
