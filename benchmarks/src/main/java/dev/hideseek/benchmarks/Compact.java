@@ -37,7 +37,7 @@ final class Compact {
           enterAll(race, mode, format);
         }
       }
-      int warmupRounds = bench.pace.warmupRounds();
+      int warmupRounds = bench.pace.warmupRounds(bench.shape);
       for (Keys keys :
           lineup.keys(bench.shape.isReplicated() ? List.of(Keys.KEYED) : List.of(Keys.values()))) {
         report("compact, " + keys + ", " + bench.shape, race.run(keys, warmupRounds));

@@ -104,6 +104,10 @@ final class Latency {
     if (bench.shape.isReplicated()) {
       // Here a contender mostly waits for the brokers, so all can warm up in the same time.
       probeAllAtOnce(rate, bench.pace.warmup(bench.shape).plus(Probe.LEAD_IN), keys);
+      // That leaves the compilers little CPU, so they finish their work in untimed rounds.
+      for (int round = 0; round < bench.pace.warmupRounds(bench.shape); round++) {
+        probes.keySet().forEach(name -> probe(name, turn, keys));
+      }
       return;
     }
     // Half of hideseek's traffic comes from `load`, whose own code must be compiled too.

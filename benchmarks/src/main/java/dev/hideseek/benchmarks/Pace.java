@@ -24,13 +24,14 @@ final class Pace {
   @Option(
       names = "--warmup-seconds",
       description =
-          "The traffic that each contender gets before LATENCY times it. Default: 45 on one broker, 240 on several.")
+          "The traffic that each contender gets before LATENCY times it. Default: 45 on one broker, 180 on several.")
   private @Nullable Integer warmupSeconds;
 
   @Option(
       names = "--warmup-rounds",
-      description = "The turns that each contender takes before COMPACT times it. Default: 3.")
-  private int warmupRounds = 3;
+      description =
+          "The untimed turns of each contender in COMPACT, and in LATENCY on several brokers. Default: 3 on one broker, 10 on several.")
+  private @Nullable Integer warmupRounds;
 
   int rounds() {
     return rounds;
@@ -49,10 +50,10 @@ final class Pace {
   }
 
   Duration warmup(ClusterShape shape) {
-    return Duration.ofSeconds(requireNonNullElse(warmupSeconds, shape.isReplicated() ? 240 : 45));
+    return Duration.ofSeconds(requireNonNullElse(warmupSeconds, shape.isReplicated() ? 180 : 45));
   }
 
-  int warmupRounds() {
-    return warmupRounds;
+  int warmupRounds(ClusterShape shape) {
+    return requireNonNullElse(warmupRounds, shape.isReplicated() ? 10 : 3);
   }
 }
