@@ -4,7 +4,7 @@
 # Usage: nightly-job.sh FOLDER [DAY]
 #
 # It reads FOLDER/orders-DAY.csv, which must be separated by commas and have the columns
-# order, n and k. Each row needs its own value in the column order. The script writes
+# order, n and k. No two rows may have the same order id. The script writes
 # FOLDER/answers-DAY.csv and FOLDER/report-DAY.csv. DAY is today unless you give it.
 # It needs hideseek and sqlite3 on the PATH. Flags for Kafka come from the environment,
 # such as HIDESEEK_BOOTSTRAP_SERVER. MAX_REJECTED is the number or the percentage of rows

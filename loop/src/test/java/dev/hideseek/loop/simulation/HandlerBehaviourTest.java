@@ -101,6 +101,19 @@ class HandlerBehaviourTest extends ScriptedSimulation {
 
   @ParameterizedTest
   @EnumSource
+  void aHandlerThatBecomesSlowInTheMiddleOfAPollCommitsInSmallBatches(DeliveryGuarantee guarantee) {
+    LoopProcess process = startAndWarmUp(guarantee);
+    process.nextHandlerCalls.add(ModelHandler::upperCase);
+    send(30, SLOW, 0);
+
+    drain(40);
+
+    assertThat(process.host.largestCommit).isLessThanOrEqualTo(2);
+    assertThat(process.counts().failures()).isZero();
+  }
+
+  @ParameterizedTest
+  @EnumSource
   void aSlowHandlerDoesNotHoldUpARebalance(DeliveryGuarantee guarantee) {
     LoopProcess first = startAndWarmUp(guarantee);
     outcomes.repeatsAllowed = false;

@@ -39,6 +39,9 @@ public final class EventHeaders {
 
   /** Returns the headers that are copied from a query to its result. */
   public static List<Header> forResult(Header[] ofQuery) {
+    if (ofQuery.length == 0) {
+      return List.of();
+    }
     List<Header> carried = new ArrayList<>(ofQuery.length);
     for (Header header : ofQuery) {
       if (!describesOnlyTheQuery(header.key())) {

@@ -129,13 +129,12 @@ public final class Batch {
             input.offset(),
             input.timestamp(),
             bytes,
-            RecordSizes.heapOverheadBytes(record.headers()),
             this);
     if (kind == SentRecord.Kind.REPLY) {
       unacknowledgedReplies.add(sent);
     }
     sentBytes += bytes;
-    heapBytes += sent.heapBytes();
+    heapBytes += RecordSizes.heapOverheadBytes(record.headers());
     return sent;
   }
 

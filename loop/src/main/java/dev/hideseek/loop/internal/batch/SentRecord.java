@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param partition null if the producer chooses the partition, which it never does for a reply
  * @param bytes the record's size, as a topic's {@code max.message.bytes} counts it
- * @param heapBytes the heap that the producer needs for the record's objects, outside its buffer
  */
 public record SentRecord(
     Kind kind,
@@ -20,7 +19,6 @@ public record SentRecord(
     long inputOffset,
     long inputTimestamp,
     int bytes,
-    long heapBytes,
     Batch batch)
     implements Callback {
   /** The kind of topic that the record goes to. */

@@ -100,11 +100,6 @@ public record WorkerConfig(LoopConfig loop, String name, int threads) {
     return loop.heapBudget() / 5 / threads;
   }
 
-  /** Returns the heap for the Java objects of a batch's records, outside the producer's buffer. */
-  public long maxBatchHeapBytes() {
-    return heapShareBytes();
-  }
-
   /**
    * Returns the size of the largest record that the producers accept, whatever the topic allows.
    */

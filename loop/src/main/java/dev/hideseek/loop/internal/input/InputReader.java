@@ -287,15 +287,13 @@ public final class InputReader {
   }
 
   /**
-   * Moves on to the new input topic if the old one was deleted and created again, and tells whether
-   * it did. That takes a new consumer, because the old one's positions are not valid there.
+   * Moves on to the new input topic if the old one was deleted and created again. That takes a new
+   * consumer, because the old one's positions are not valid there.
    */
-  public boolean switchTopicIfRecreated() {
-    boolean recreated = topic.switchIfRecreated();
-    if (recreated) {
+  public void switchTopicIfRecreated() {
+    if (topic.switchIfRecreated()) {
       leaveGroup();
     }
-    return recreated;
   }
 
   /** Refreshes the topic's metadata, and fails if the topic was deleted and created again. */

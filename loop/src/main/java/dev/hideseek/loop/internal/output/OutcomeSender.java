@@ -140,11 +140,6 @@ public final class OutcomeSender {
     }
   }
 
-  /** Call this when the input topic is a new one, in which the same offsets hold other records. */
-  public void forgetRejectedRecords() {
-    rejectedRecords.forgetRecords();
-  }
-
   private void sendDeadLetter(
       ConsumerRecord<byte[], byte[]> input,
       Outcome.DeadLetter deadLetter,

@@ -114,10 +114,6 @@ final class RejectedRecords {
     return learned.bytes;
   }
 
-  void forgetRecords() {
-    rejections.clear();
-  }
-
   /** Forgets the records before these offsets, because they will not be processed again. */
   void removeCommitted(Map<TopicPartition, OffsetAndMetadata> committed) {
     rejections

@@ -143,7 +143,7 @@ public final class LoopComponents implements AutoCloseable {
   }
 
   private Duration checkHandlers() {
-    workers.forEach(Worker::reportIfHandlerIsSlow);
+    workers.forEach(Worker::checkForSlowHandler);
     return TASK_INTERVAL.dividedBy(4);
   }
 

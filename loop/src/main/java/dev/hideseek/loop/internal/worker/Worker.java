@@ -63,6 +63,9 @@ public final class Worker implements AutoCloseable {
   /** The system's clock, or a test's. As a {@code LongSupplier}, it supplies {@code nanoTime()}. */
   private final Clock clock;
 
+  /** The same time, but cheap enough to ask for after every record. */
+  private final RecordClock recordClock;
+
   /**
    * A record can name a topic in its headers, to get a copy of its outcome there as a reply. This
    * finds the reply's partition, and tracks which of those partitions are down. A partition is down
@@ -98,12 +101,14 @@ public final class Worker implements AutoCloseable {
     this.writer = writer;
     this.reporter = reporter;
     this.clock = clock;
+    recordClock = new RecordClock(clock);
     // A partition that still awaits the marker of an earlier transaction gets no more replies.
     replyRouter =
         new ReplyRouter(
             config.loop(), topics::metadataOfReplyTopics, writer::partitionsAwaitingMarkers, clock);
     sender = new OutcomeSender(config, topics, writer, this.handler::onUndeliverable, clock);
-    commitPolicy = new CommitPolicy(config.batchTimeout(), config.maxBatchHeapBytes(), clock);
+    long maxBatchHeapBytes = config.heapShareBytes();
+    commitPolicy = new CommitPolicy(config.batchTimeout(), maxBatchHeapBytes, clock);
     failurePolicy = new FailurePolicy(config, clock);
   }
 
@@ -149,9 +154,7 @@ public final class Worker implements AutoCloseable {
   private void connect() {
     producerBufferSizes = null;
     topics.refreshPipelineTopics();
-    if (input.switchTopicIfRecreated()) {
-      sender.forgetRejectedRecords();
-    }
+    input.switchTopicIfRecreated();
     ProducerBufferSizes bufferSizes =
         config.bufferSizes(topics.outputAndDeadLetterPartitions(), sender.maxOutputBytes());
     // The order matters. The new producers make Kafka complete the transaction that the old ones
@@ -182,13 +185,13 @@ public final class Worker implements AutoCloseable {
     if (!input.hasPolledData()) {
       return false;
     }
-    long now = clock.nanoTime();
+    long now = recordClock.beforeRecords();
     batch.open(now);
     try {
       handler.beforePolledRecords(); // Lets the handler refresh a cache. It is optional.
       for (var record = input.next(batch); record != null; record = input.next(batch)) {
         process(record, now);
-        now = clock.nanoTime();
+        now = recordClock.afterRecord();
         if (commitPolicy.isFull(batch, now)) {
           return true;
         }
@@ -340,7 +343,9 @@ public final class Worker implements AutoCloseable {
   }
 
   /** Reports a handler call that has outlasted the time-out. A background thread calls this. */
-  public void reportIfHandlerIsSlow() {
+  public void checkForSlowHandler() {
+    // After the current call, the worker must notice if that call has used up the batch's time.
+    recordClock.expire();
     String problem = handler.describeSlowCall(clock.nanoTime());
     if (problem != null) {
       reporter.onSlowHandler(problem);

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.hideseek.cluster.internal.Cluster;
 import dev.hideseek.cluster.internal.TopicMetadata;
+import dev.hideseek.loop.internal.batch.RecordSizes;
 import dev.hideseek.loop.internal.batch.SentRecord;
 import dev.hideseek.loop.internal.topics.TopicMetadataCache;
 import java.util.ArrayList;
@@ -72,8 +73,11 @@ public final class PerLeaderBuffer {
 
   /** Tells whether the record was buffered. If it was not, send {@link #drain} before it. */
   boolean offer(ProducerRecord<byte[], byte[]> record, SentRecord callback) {
-    long bytes = bufferedBytes + callback.bytes() + callback.heapBytes();
-    if (!isBuffering || bytes > MAX_BUFFERED_BYTES) {
+    if (!isBuffering) {
+      return false;
+    }
+    long bytes = bufferedBytes + callback.bytes() + RecordSizes.heapOverheadBytes(record.headers());
+    if (bytes > MAX_BUFFERED_BYTES) {
       return false;
     }
     bufferedBytes = bytes;

@@ -41,7 +41,7 @@ class RejectedRecordsTest {
 
   @Test
   void aRejectionDoesNotApplyToAnotherRecordAtTheSameOffset() {
-    rejected.add(new SentRecord(Kind.OUTPUT, "out", null, 0, 7, 1_000, 100, 0, null), tooLarge);
+    rejected.add(new SentRecord(Kind.OUTPUT, "out", null, 0, 7, 1_000, 100, null), tooLarge);
     assertThat(rejected.reason(Kind.OUTPUT, new ConsumerRecord<>("in", 0, 7, null, null), 100))
         .isNull();
   }
@@ -84,7 +84,6 @@ class RejectedRecordsTest {
 
   private void learn(Kind kind, int bytes, Exception error) {
     rejected.add(
-        new SentRecord(kind, "out", null, 0, 7, ConsumerRecord.NO_TIMESTAMP, bytes, 0, null),
-        error);
+        new SentRecord(kind, "out", null, 0, 7, ConsumerRecord.NO_TIMESTAMP, bytes, null), error);
   }
 }
