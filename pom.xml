@@ -29,8 +29,9 @@
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <!-- Brokers from 4.3.0 to 4.4.0 can drop transaction markers in a restart (KAFKA-20734). -->
     <kafka.version>4.2.2</kafka.version>
-    <!-- Tests mostly wait for a broker, so two run side by side, each with a broker of its own. -->
     <testForks>2</testForks>
+    <!-- Integration tests mostly wait for time-outs. Each of their JVMs has a broker of its own. -->
+    <integrationTestForks>2</integrationTestForks>
     <!-- Test JVMs live for a minute, too short for the optimizing compiler to pay. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <!-- Tests provoke warnings on purpose. They go to the *-output.txt beside each report. -->
@@ -319,7 +320,7 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <forkCount>${testForks}</forkCount>
+            <forkCount>${integrationTestForks}</forkCount>
             <systemPropertyVariables>
               <org.slf4j.simpleLogger.defaultLogLevel>off</org.slf4j.simpleLogger.defaultLogLevel>
               <org.slf4j.simpleLogger.log.dev.hideseek>warn</org.slf4j.simpleLogger.log.dev.hideseek>

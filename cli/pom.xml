@@ -12,6 +12,10 @@
   <artifactId>hideseek-cli</artifactId>
   <description>The hideseek command and its package.</description>
 
+  <properties>
+    <integrationTestForks>3</integrationTestForks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.hideseek</groupId>

@@ -14,6 +14,7 @@
 
   <properties>
     <maven.javadoc.skip>false</maven.javadoc.skip>
+    <integrationTestForks>4</integrationTestForks>
   </properties>
 
   <dependencies>
