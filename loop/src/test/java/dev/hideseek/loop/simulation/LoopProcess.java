@@ -124,7 +124,8 @@ final class LoopProcess {
     if (!running) {
       return null;
     }
-    boolean isHealthCheck = !taskName.equals("topics");
+    // The other tasks affect the processing, so they always run.
+    boolean isHealthCheck = taskName.equals("watcher") || taskName.equals("quotas");
     return isHealthCheck && host.time.chance(simulation.skippedHealthChecks)
         ? Duration.ofSeconds(2)
         : task.get();

@@ -142,6 +142,7 @@ public final class LoopComponents implements AutoCloseable {
     return TASK_INTERVAL;
   }
 
+  /** The interval limits how late a worker notices that its handler has become slow. */
   private Duration checkHandlers() {
     workers.forEach(Worker::checkForSlowHandler);
     return TASK_INTERVAL.dividedBy(4);
