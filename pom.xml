@@ -321,6 +321,7 @@
           <version>3.6.1</version>
           <configuration>
             <forkCount>${integrationTestForks}</forkCount>
+            <runOrder>alphabetical</runOrder>
             <systemPropertyVariables>
               <org.slf4j.simpleLogger.defaultLogLevel>off</org.slf4j.simpleLogger.defaultLogLevel>
               <org.slf4j.simpleLogger.log.dev.hideseek>warn</org.slf4j.simpleLogger.log.dev.hideseek>

@@ -4,6 +4,7 @@ import dev.hideseek.broker.internal.KafkaNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Properties;
 import java.util.concurrent.atomic.AtomicReference;
@@ -28,6 +29,8 @@ public final class SharedBroker {
     // A test may ask for short time-outs, and the broker then enforces them promptly.
     settings.put("group.min.session.timeout.ms", "500");
     settings.put("transaction.abort.timed.out.transaction.cleanup.interval.ms", "250");
+    // Retention would otherwise delete a test's records with old timestamps at a random moment.
+    settings.put("log.initial.task.delay.ms", Long.toString(Duration.ofDays(1).toMillis()));
     proxy.addBroker(settings, ports.get(2));
     String jars = System.getProperty("broker.jars");
     AutoCloseable node =
