@@ -152,7 +152,9 @@ final class FaultInjector {
           long nanos = time.between(2 * SECOND, 30 * SECOND);
           count(Fault.HANDLER_HANGS, "");
           kafka.disturbFor(nanos);
+          process.hangingHandlers++;
           process.host.pause(nanos);
+          process.hangingHandlers--;
           return new ModelHandler(simulation, process.host, new ArrayDeque<>()).handle(record);
         });
   }

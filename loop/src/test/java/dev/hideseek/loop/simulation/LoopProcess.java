@@ -33,6 +33,8 @@ final class LoopProcess {
   private int workers;
   private long outcomesSeenByListener;
 
+  int hangingHandlers;
+
   /** What has stopped the loop, or null. */
   RuntimeException failure;
 

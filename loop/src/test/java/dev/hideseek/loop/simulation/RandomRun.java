@@ -163,9 +163,12 @@ final class RandomRun {
   private void checkRecovery() {
     simulation.await("a lag of 0 after the last fault", 600, simulation::isDrained);
     simulation.await(
-        "the end of all freezes",
+        "the end of all freezes and hanging handlers",
         60,
-        () -> simulation.running().stream().allMatch(process -> process.host.frozenNanos() == 0));
+        () ->
+            simulation.running().stream()
+                .allMatch(
+                    process -> process.host.frozenNanos() == 0 && process.hangingHandlers == 0));
     // A request of the health check may still wait for its time-out when the last fault ends.
     runHealthChecks(15 * SECOND);
     time.pause(FINDINGS_EXPIRE);
