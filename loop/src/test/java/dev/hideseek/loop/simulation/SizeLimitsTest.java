@@ -129,7 +129,9 @@ class SizeLimitsTest extends ScriptedSimulation {
     kafka.topics.get(Simulation.DEAD_LETTERS).unlistedMaxBytes = 1_000;
     input.send(BAD, 0).entry.record().headers().add("padding", new byte[3_000]);
 
-    simulation.await("the dead letter", 5, () -> process.counts().deadLetters() == 1);
+    drain(5);
+
+    assertThat(process.counts().deadLetters()).isOne();
   }
 
   /** The record has no key. */

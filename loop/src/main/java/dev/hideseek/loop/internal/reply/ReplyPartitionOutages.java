@@ -59,6 +59,9 @@ final class ReplyPartitionOutages {
   /** A batch may be older than this because its process was paused, which is no outage. */
   private static final long LONGEST_WRITE_NANOS = SECONDS.toNanos(10);
 
+  /** A worker that has seen no metadata for this long may have missed the end of an outage. */
+  private static final long UNOBSERVED_NANOS = SECONDS.toNanos(10);
+
   /** An outage is forgotten when no record has asked for its topic for this long. */
   private static final long FORGET_NANOS = MINUTES.toNanos(10);
 
@@ -98,12 +101,14 @@ final class ReplyPartitionOutages {
   private static final class Outage {
     long since;
     long lastRequestedAt;
+    long lastSeenAt;
     State state = State.RETRYING;
     @Nullable FailedWrite failedWrite;
 
     Outage(long since) {
       this.since = since;
       lastRequestedAt = since;
+      lastSeenAt = since;
     }
 
     boolean isSuspended(long now) {
@@ -116,9 +121,12 @@ final class ReplyPartitionOutages {
       return isDenied || now - since >= MAX_WAIT.toNanos();
     }
 
-    /** Tells whether the only sign of the outage is a failed write that is too old to count. */
+    /** Tells whether the signs of the outage are too old to count. A new one gets a new wait. */
     boolean isOutdated(long now) {
-      if (failedWrite == null || state != State.RETRYING) {
+      if (failedWrite == null) {
+        return now - lastSeenAt >= UNOBSERVED_NANOS;
+      }
+      if (state != State.RETRYING) {
         return false;
       }
       return now - failedWrite.at
@@ -250,6 +258,7 @@ final class ReplyPartitionOutages {
       boolean isDown = !topic.isAvailable(partition.partition()) || rejecting.contains(partition);
       if (isDown || failing.contains(partition)) {
         Outage outage = outages.computeIfAbsent(partition, first -> new Outage(now));
+        outage.lastSeenAt = now;
         outage.state =
             !isDown ? State.RETRYING : outage.isWaitOver(now) ? State.SKIPPING : State.WAITING;
       } else {

@@ -30,10 +30,22 @@ class ReplyPartitionOutagesTest {
   @Test
   void recordsWaitForALeaderFor22SecondsAndEachOutageHasItsOwnTime() {
     assertThat(statesAt(0, LEADERLESS, HEALTHY)).containsExactly(State.WAITING, State.AVAILABLE);
+    assertThat(statesAt(7, LEADERLESS, HEALTHY)).containsExactly(State.WAITING, State.AVAILABLE);
+    assertThat(statesAt(14, LEADERLESS, LEADERLESS)).containsOnly(State.WAITING);
     assertThat(statesAt(21, LEADERLESS, LEADERLESS)).containsOnly(State.WAITING);
     assertThat(statesAt(22, LEADERLESS, LEADERLESS)).containsExactly(State.SKIPPING, State.WAITING);
     assertThat(statesAt(23, HEALTHY, HEALTHY)).containsOnly(State.AVAILABLE);
     assertThat(statesAt(24, LEADERLESS, HEALTHY)).containsExactly(State.WAITING, State.AVAILABLE);
+  }
+
+  @Test
+  void anOutageThatMayHaveEndedWhileTheWorkerWasCutOffGetsANewWait() {
+    for (int second = 0; second < 22; second++) {
+      statesAt(second, LEADERLESS);
+    }
+    assertThat(statesAt(22, LEADERLESS)).containsOnly(State.SKIPPING);
+    assertThat(statesAt(31, LEADERLESS)).containsOnly(State.SKIPPING);
+    assertThat(statesAt(41, LEADERLESS)).containsOnly(State.WAITING);
   }
 
   @Test
@@ -116,10 +128,12 @@ class ReplyPartitionOutagesTest {
     awaitingMarkers = Set.of(FIRST);
     assertThat(statesAt(0, ALONE, ALONE, NEW_LEADER))
         .containsExactly(State.WAITING, State.WAITING, State.AVAILABLE);
-    assertThat(statesAt(500, ALONE, ALONE)).containsOnly(State.SKIPPING);
+    statesAt(8, ALONE, ALONE);
+    statesAt(16, ALONE, ALONE);
+    assertThat(statesAt(24, ALONE, ALONE)).containsOnly(State.SKIPPING);
 
     awaitingMarkers = Set.of();
-    assertThat(statesAt(501, ALONE, ALONE)).containsOnly(State.AVAILABLE);
+    assertThat(statesAt(25, ALONE, ALONE)).containsOnly(State.AVAILABLE);
   }
 
   @Test
@@ -127,7 +141,8 @@ class ReplyPartitionOutagesTest {
     statesAt(0, LEADERLESS);
     now = SECONDS.toNanos(599);
     outages.onRequested(Set.of("replies"));
-    assertThat(statesAt(1_198, LEADERLESS)).containsOnly(State.SKIPPING);
+    now = SECONDS.toNanos(1_198);
+    outages.onRequested(Set.of());
     assertThat(outages.topics()).containsExactly("replies");
 
     now = SECONDS.toNanos(1_199);
