@@ -31,7 +31,7 @@
     <kafka.version>4.2.2</kafka.version>
     <testForks>2</testForks>
     <!-- Integration tests mostly wait for time-outs. Each of their JVMs has a broker of its own. -->
-    <integrationTestForks>2</integrationTestForks>
+    <integrationTestForks>3</integrationTestForks>
     <!-- Test JVMs live for a minute, too short for the optimizing compiler to pay. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <!-- Tests provoke warnings on purpose. They go to the *-output.txt beside each report. -->

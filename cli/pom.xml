@@ -12,10 +12,6 @@
   <artifactId>hideseek-cli</artifactId>
   <description>The hideseek command and its package.</description>
 
-  <properties>
-    <integrationTestForks>3</integrationTestForks>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.hideseek</groupId>

@@ -14,7 +14,7 @@
 
   <properties>
     <maven.javadoc.skip>false</maven.javadoc.skip>
-    <integrationTestForks>4</integrationTestForks>
+    <integrationTestForks>5</integrationTestForks>
   </properties>
 
   <dependencies>
