@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
@@ -59,6 +60,7 @@ public final class Pipeline implements AutoCloseable {
   private final Topics topics;
   private final Admin admin;
   private final Set<TopicPartition> skipped = ConcurrentHashMap.newKeySet();
+  private final AtomicLong configChanges = new AtomicLong();
 
   /** The dead-letter topic has one partition, so that the counts always differ. */
   public Pipeline(String address, int partitions) {
@@ -156,7 +158,15 @@ public final class Pipeline implements AutoCloseable {
     return producer;
   }
 
+  /** Changes a topic's setting, and waits until the broker enforces it. */
   public void configure(String topic, String name, Object value) {
+    setConfig(topic, name, value);
+    // A broker shows a setting before its logs use it. But it applies changes in order, so the logs
+    // use the setting once the broker shows a later change, which has no effect of its own.
+    setConfig(topic, "flush.ms", Long.MAX_VALUE - configChanges.incrementAndGet());
+  }
+
+  private void setConfig(String topic, String name, Object value) {
     ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
     Wait.forAnswer(
         admin
