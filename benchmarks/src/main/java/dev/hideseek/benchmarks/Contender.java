@@ -35,7 +35,7 @@ record Contender(
   static final Contender EAGER = of(EagerLoop.class);
   static final Contender EAGER_BY_LEADER = of(EagerLoop.ByLeader.class);
   static final Contender STREAMS =
-      of(StreamsJob.class).with("commit.interval.ms=" + WorkerConfig.BATCH_MILLIS);
+      of(StreamsJob.class).with("commit.interval.ms=" + WorkerConfig.COMMIT_INTERVAL_MILLIS);
 
   private static final String REGISTRY_URL = "schema.registry.url";
   private static final String SMALL_HEAP = "-Xmx256m";

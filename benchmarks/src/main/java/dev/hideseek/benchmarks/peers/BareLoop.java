@@ -24,7 +24,8 @@ import org.apache.kafka.common.serialization.ByteBufferDeserializer;
 
 /** The ceiling: our clients and our commit interval, sending ready-made results without a look. */
 public final class BareLoop {
-  private static final long TRANSACTION_NANOS = MILLISECONDS.toNanos(WorkerConfig.BATCH_MILLIS);
+  private static final long TRANSACTION_NANOS =
+      MILLISECONDS.toNanos(WorkerConfig.COMMIT_INTERVAL_MILLIS);
 
   private BareLoop() {}
 

@@ -237,7 +237,8 @@ final class ModelProducer {
     KafkaException error = sender.transactionError;
     if (error instanceof ProducerFencedException
         || error instanceof InvalidProducerEpochException) {
-      throw error;
+      // Now and then a second error follows the fatal one, and hides it (KAFKA-14830).
+      throw sequence % 5 == 4 ? new IllegalStateException("invalid state transition") : error;
     }
     if (error != null) {
       throw new KafkaException("the producer is in an error state", error);

@@ -26,12 +26,13 @@ final class BatchSizeLimit {
   /** Below the initial limit, as after some failures, the limit recovers faster. */
   private static final double RECOVERY_GROWTH = 2;
 
-  private static final long MIN_OPEN_NANOS = MILLISECONDS.toNanos(WorkerConfig.BATCH_MILLIS);
+  private static final long COMMIT_INTERVAL_NANOS =
+      MILLISECONDS.toNanos(WorkerConfig.COMMIT_INTERVAL_MILLIS);
 
   private final long timeoutNanos;
   private double bytes = INITIAL_BYTES;
   private long overheadNanos;
-  private long maxOpenNanos = MIN_OPEN_NANOS;
+  private long maxOpenNanos = COMMIT_INTERVAL_NANOS;
 
   BatchSizeLimit(Duration timeout) {
     timeoutNanos = timeout.toNanos();
@@ -62,7 +63,7 @@ final class BatchSizeLimit {
             : Math.min(Math.max(overheadNanos, timeInRoundTrips.toNanos()), commitNanos);
     double allowedNanos = allowedTransferNanos();
     maxOpenNanos =
-        Math.max(MIN_OPEN_NANOS, Math.min(2 * overheadNanos, (long) (0.9 * allowedNanos)));
+        Math.max(COMMIT_INTERVAL_NANOS, Math.min(2 * overheadNanos, (long) (0.9 * allowedNanos)));
     long transferNanos = Math.max(1, open.toNanos() + commitNanos - overheadNanos);
     double headroom = allowedNanos / transferNanos;
     bytes = headroom < 1 ? lowered(sentBytes, headroom) : raised(sentBytes, headroom);

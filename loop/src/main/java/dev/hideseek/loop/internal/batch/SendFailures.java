@@ -49,7 +49,8 @@ public final class SendFailures {
   }
 
   /**
-   * Returns the record that made the batch fail, or null if the cluster as a whole was at fault.
+   * Returns the record that made the batch fail. It returns null if no record failed, or if the
+   * cluster as a whole was at fault.
    */
   public synchronized @Nullable Failure failureThatCausedAbort() {
     // A batch is flushed long before a record times out. If an outcome was still unwritten at that

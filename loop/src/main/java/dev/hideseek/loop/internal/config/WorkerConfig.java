@@ -16,7 +16,7 @@ import java.util.Map;
  */
 public record WorkerConfig(LoopConfig loop, String name, int threads) {
   /** How long a batch stays open under a backlog, if the brokers are near. */
-  public static final int BATCH_MILLIS = 250;
+  public static final int COMMIT_INTERVAL_MILLIS = 250;
 
   /** How long one partition's backlog is processed before the next partition's. */
   public static final int TURN_MILLIS = 200;
@@ -27,8 +27,8 @@ public record WorkerConfig(LoopConfig loop, String name, int threads) {
    */
   private static final int FAILOVER_MILLIS = 10_000;
 
-  private static final int MIN_LINGER_MILLIS = BATCH_MILLIS / 2;
-  private static final int MAX_LINGER_MILLIS = 2 * BATCH_MILLIS;
+  private static final int MIN_LINGER_MILLIS = COMMIT_INTERVAL_MILLIS / 2;
+  private static final int MAX_LINGER_MILLIS = 2 * COMMIT_INTERVAL_MILLIS;
 
   /** Kafka's producer overestimates the size of a record by up to this many bytes. */
   private static final int SIZE_ESTIMATE_MARGIN = 32;

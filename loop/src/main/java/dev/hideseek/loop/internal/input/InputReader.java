@@ -280,6 +280,7 @@ public final class InputReader {
     partitionTurns.reset();
   }
 
+  /** Drops the polled records and the planned retries, since all of them will be read again. */
   public void discardAllPolledRecords() {
     polled.clear();
     retryingPartitions.clear();
@@ -355,7 +356,7 @@ public final class InputReader {
     positions.forEach(
         (partition, position) -> {
           consumer.seek(partition, position.offset());
-          if (position.isNotCommittedYet()) {
+          if (position.mustBeCommitted()) {
             batch.setStartOffset(
                 partition, position.offset(), position.lostRecords(), nanoClock.getAsLong());
           }

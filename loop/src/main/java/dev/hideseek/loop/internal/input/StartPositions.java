@@ -26,7 +26,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Decides at which offset a partition is read: after a rebalance, after a failure, and when an
- * offset is out of range. Whenever it does not use a committed offset, it logs why.
+ * offset is out of range. It logs a warning if records may be lost or processed again.
  */
 public final class StartPositions {
   private static final Logger LOG = LoggerFactory.getLogger(StartPositions.class);
@@ -37,13 +37,12 @@ public final class StartPositions {
   /**
    * Where to read a partition.
    *
-   * @param isNotCommittedYet whether the group does not have this offset yet
+   * @param mustBeCommitted whether the worker must commit this offset before it handles records
    * @param lostRecords how many offsets Kafka deleted before they could be read
    */
-  record Position(OffsetAndMetadata offset, boolean isNotCommittedYet, long lostRecords) {
+  record Position(OffsetAndMetadata offset, boolean mustBeCommitted, long lostRecords) {
     static Position uncommitted(long offset, long lostRecords) {
-      return new Position(
-          new OffsetAndMetadata(offset), /* isNotCommittedYet= */ true, lostRecords);
+      return new Position(new OffsetAndMetadata(offset), /* mustBeCommitted= */ true, lostRecords);
     }
   }
 
@@ -84,7 +83,7 @@ public final class StartPositions {
                     offset.offset(),
                     partition);
               } else if (topic.withOffsetMetadata(offset).equals(offset)) {
-                positions.put(partition, new Position(offset, /* isNotCommittedYet= */ false, 0));
+                positions.put(partition, new Position(offset, /* mustBeCommitted= */ false, 0));
               } else {
                 // A tool or a mirror wrote this offset. Its leader epoch may be another cluster's,
                 // and would make the consumer ignore the leader here.
@@ -108,8 +107,9 @@ public final class StartPositions {
     startedAtZero.removeAll(partitions);
     for (TopicPartition partition : partitions) {
       if (!positions.containsKey(partition)) {
+        // The partition has no leader, so 0 is only a guess at its start and is not committed.
         positions.put(
-            partition, new Position(new OffsetAndMetadata(0), /* isNotCommittedYet= */ false, 0));
+            partition, new Position(new OffsetAndMetadata(0), /* mustBeCommitted= */ false, 0));
         startedAtZero.add(partition);
       }
     }
@@ -169,7 +169,7 @@ public final class StartPositions {
           partition,
           wanted,
           divergent.offset());
-      return new Position(divergent, /* isNotCommittedYet= */ true, wanted - divergent.offset());
+      return new Position(divergent, /* mustBeCommitted= */ true, wanted - divergent.offset());
     }
     LOG.warn(
         "RECORDS LOST: the offset {} of {} is not used, because the log ends at {}. Either Kafka truncated the log, or the offset belongs to another log. The partition is read from its start, so records may be processed again",

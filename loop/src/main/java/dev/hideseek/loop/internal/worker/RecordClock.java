@@ -26,15 +26,15 @@ final class RecordClock {
     this.nanoClock = nanoClock;
   }
 
-  /** Returns the exact time. Call it before the first of a poll's records. */
-  long beforeRecords() {
+  /** Reads the system's clock. Call it before the first of a poll's records. */
+  long exactNanoTime() {
     recordsUntilReading = 0;
     lastReading = nanoClock.getAsLong();
     return lastReading;
   }
 
   /** Returns the time, or the last reading if records have been fast. */
-  long afterRecord() {
+  long nanoTimeAfterRecord() {
     if (--recordsUntilReading <= 0 || expired) {
       expired = false;
       long now = nanoClock.getAsLong();

@@ -63,7 +63,7 @@ public final class Worker implements AutoCloseable {
   /** The system's clock, or a test's. As a {@code LongSupplier}, it supplies {@code nanoTime()}. */
   private final Clock clock;
 
-  /** The same time, but cheap enough to ask for after every record. */
+  /** The same clock. To save time, it repeats its last reading for a few fast records. */
   private final RecordClock recordClock;
 
   /**
@@ -81,8 +81,8 @@ public final class Worker implements AutoCloseable {
   private volatile Batch batch = new Batch();
 
   /**
-   * The {@code buffer.memory} and {@code batch.size} of the running producers. It is null until
-   * {@link #connect} has succeeded.
+   * The {@code buffer.memory} and {@code batch.size} of the running producers. It is null while the
+   * worker has no producers, which makes the next step call {@link #connect}.
    */
   private @Nullable ProducerBufferSizes producerBufferSizes;
 
@@ -185,13 +185,13 @@ public final class Worker implements AutoCloseable {
     if (!input.hasPolledData()) {
       return false;
     }
-    long now = recordClock.beforeRecords();
+    long now = recordClock.exactNanoTime();
     batch.open(now);
     try {
       handler.beforePolledRecords(); // Lets the handler refresh a cache. It is optional.
       for (var record = input.next(batch); record != null; record = input.next(batch)) {
         process(record, now);
-        now = recordClock.afterRecord();
+        now = recordClock.nanoTimeAfterRecord();
         if (commitPolicy.isFull(batch, now)) {
           return true;
         }

@@ -19,7 +19,7 @@ class RecordClockTest {
 
   @Test
   void fastRecordsShareAReading() {
-    clock.beforeRecords();
+    clock.exactNanoTime();
     for (int i = 0; i < 1_000; i++) {
       assertThat(afterRecordOf(MICRO)).isBetween(now - 32 * MICRO, now);
     }
@@ -28,7 +28,7 @@ class RecordClockTest {
 
   @Test
   void slowRecordsGetTheExactTime() {
-    clock.beforeRecords();
+    clock.exactNanoTime();
     for (int i = 0; i < 100; i++) {
       assertThat(afterRecordOf(MILLI)).isEqualTo(now);
     }
@@ -36,7 +36,7 @@ class RecordClockTest {
 
   @Test
   void theTimeIsExactAgainOnceTheReadingHasExpired() {
-    clock.beforeRecords();
+    clock.exactNanoTime();
     afterRecordOf(MICRO);
     assertThat(afterRecordOf(100 * MILLI)).isLessThan(now);
 
@@ -48,6 +48,6 @@ class RecordClockTest {
 
   private long afterRecordOf(long nanos) {
     now += nanos;
-    return clock.afterRecord();
+    return clock.nanoTimeAfterRecord();
   }
 }
