@@ -2,6 +2,7 @@ package dev.hideseek.cluster.internal;
 
 import static java.util.Objects.requireNonNullElse;
 
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.InvalidProducerEpochException;
 import org.apache.kafka.common.errors.ProducerFencedException;
 import org.jspecify.annotations.Nullable;
@@ -36,5 +37,16 @@ public final class Causes {
       return rootMessage(cause);
     }
     return requireNonNullElse(error.getMessage(), error.toString()).lines().findFirst().orElse("");
+  }
+
+  /**
+   * Returns a transactional producer's failure as a {@code KafkaException}. If a second error
+   * follows a fatal one, such as a fencing, Kafka's producer throws {@code IllegalStateException}
+   * from then on (KAFKA-14830). Only a new producer helps, as after a fencing.
+   */
+  public static KafkaException asKafkaException(RuntimeException failure) {
+    return failure instanceof KafkaException kafka
+        ? kafka
+        : new KafkaException("the producer can no longer be used", failure);
   }
 }

@@ -1,5 +1,6 @@
 package dev.hideseek.loop.internal.writer;
 
+import dev.hideseek.cluster.internal.Causes;
 import java.time.Duration;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
@@ -27,7 +28,7 @@ final class CancellableProducer {
       Future<RecordMetadata> unused = producer.send(record, callback);
     } catch (IllegalStateException | KafkaException e) {
       throwIfCancelled();
-      throw asKafkaException(e);
+      throw Causes.asKafkaException(e);
     }
   }
 
@@ -36,7 +37,7 @@ final class CancellableProducer {
       call.accept(producer);
     } catch (IllegalStateException | KafkaException e) {
       throwIfCancelled();
-      throw asKafkaException(e);
+      throw Causes.asKafkaException(e);
     }
   }
 
@@ -58,16 +59,6 @@ final class CancellableProducer {
   void close(Duration timeout) {
     // An interrupt makes close throw, and that must not keep the caller from closing other clients.
     Utils.closeQuietly(() -> producer.close(timeout), "a producer");
-  }
-
-  /**
-   * If a second error follows a fatal one, such as a fencing, Kafka's producer throws {@code
-   * IllegalStateException} from then on (KAFKA-14830). A new producer fixes that like any failure.
-   */
-  private static KafkaException asKafkaException(RuntimeException failure) {
-    return failure instanceof KafkaException kafka
-        ? kafka
-        : new KafkaException("the producer can no longer be used", failure);
   }
 
   private void throwIfCancelled() {

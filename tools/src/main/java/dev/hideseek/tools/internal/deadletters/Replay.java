@@ -106,8 +106,8 @@ public final class Replay {
       try (RangeReader reader = new RangeReader(connection, starts, ends)) {
         replayAll(reader, deadLetters, producer, groupMember.groupMetadata(), progress);
       }
-    } catch (KafkaException e) {
-      throw explain(e);
+    } catch (IllegalStateException | KafkaException e) {
+      throw explain(Causes.asKafkaException(e));
     } finally {
       producer.close(Clients.CLOSE_TIMEOUT);
     }
