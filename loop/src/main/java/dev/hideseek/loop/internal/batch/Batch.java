@@ -49,7 +49,7 @@ public final class Batch {
   /**
    * Opens the batch, unless it is already open. A batch is open from the moment it has polled
    * records or a start offset, and its age counts from then. The Kafka transaction begins later,
-   * with the first send.
+   * when the writer first uses a producer.
    */
   public void open(long nowNanos) {
     if (!open) {

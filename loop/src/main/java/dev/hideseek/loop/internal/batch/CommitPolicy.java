@@ -30,7 +30,9 @@ public final class CommitPolicy {
   /** By this time, Kafka should have answered a fetch that was sent right after the last commit. */
   private long nextFetchDueAt;
 
+  /** The time of the last poll that could return records. */
   private long lastPollAt;
+
   private boolean lastPollGotRecords;
 
   /**

@@ -94,6 +94,8 @@ public final class InputReader {
   private final Deque<PolledPartition> polled = new ArrayDeque<>();
   private Consumer<byte[], byte[]> consumer;
   private boolean consumerIsClosed;
+
+  /** The time of the last poll of any kind, including one that only served rebalances. */
   private long lastPollAt;
 
   /** The consumers from {@code newConsumer} must use the limiter as their deserializer. */
